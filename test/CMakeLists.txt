@@ -1,0 +1,21 @@
+add_custom_target(check-lit
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_SOURCE_DIR}
+          -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}
+  COMMENT "Running the lit tests"
+  USES_TERMINAL)
+
+# The tests use every program and library that the project builds.
+function(gfxgen_tests_depend_on directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY")
+      add_dependencies(check-lit ${target})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    gfxgen_tests_depend_on(${child})
+  endforeach()
+endfunction()
+gfxgen_tests_depend_on(${PROJECT_SOURCE_DIR})

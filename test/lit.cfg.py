@@ -1,0 +1,28 @@
+"""Configures lit. -Dbuild=DIR and -Dllvm=DIR name the build folder and LLVM's programs."""
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
+llvm = lit_config.params.get("llvm", "/usr/lib/llvm-22/bin")
+
+config.name = "gfxgen"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".s", ".td", ".test", ".cl", ".hip"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
+for variable in ("HOME", "XDG_CACHE_HOME"):
+    if variable in os.environ:
+        config.environment[variable] = os.environ[variable]
+
+config.substitutions += [
+    ("%{root}", str(tests.parent)),
+    ("%{build}", str(build)),
+    ("%{llvm-include}", str(Path(llvm).parent / "include")),
+]

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Installs the Debian 12 packages that are missing, builds gfxgen into build/ and compiles an
+# example kernel. Arguments go to CMake, as in `utils/setup.sh -DGFXGEN_WERROR=ON`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+utils/install-packages.sh cmake ninja-build g++ python3 clang-22 lld-22 llvm-22 llvm-22-dev \
+  llvm-22-tools libzstd-dev zlib1g-dev libbenchmark-dev libgtest-dev
+
+cmake -G Ninja -B build "$@"
+ninja -C build
+
+if [[ -x build/bin/gfx-llc ]]; then
+  build/bin/gfx-llc docs/examples/saxpy.ll -mcpu=gfx90a -filetype=obj -o build/saxpy.o
+  echo "Compiled docs/examples/saxpy.ll for gfx90a into build/saxpy.o."
+fi

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Builds and runs the tests. With --quick, runs lit and a small share of the execution suites.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if (($# > 1)) || [[ ${1:---quick} != --quick ]]; then
+  echo "usage: utils/test.sh [--quick]" >&2
+  exit 2
+fi
+if [[ ! -f build/build.ninja ]]; then
+  echo "error: there is no build/ yet: run utils/setup.sh first" >&2
+  exit 1
+fi
+
+ninja -C build
+exec python3 test/run_suites.py "$@"
