@@ -1,0 +1,126 @@
+// A function of machine instructions, and what the passes learn about it.
+
+#ifndef GFXGEN_MACHINE_FUNCTION_H
+#define GFXGEN_MACHINE_FUNCTION_H
+
+#include "Machine/Inst.h"
+#include "Machine/Resources.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
+
+#include <vector>
+
+namespace llvm {
+class DILocation;
+class Function;
+class GlobalValue;
+} // namespace llvm
+
+namespace gfxgen {
+
+class Target;
+
+enum class Bank : uint8_t { Scalar, Vector, Accumulator };
+
+struct VirtualRegister {
+  static constexpr uint16_t Anywhere = 0xffff;
+  Bank File;
+  uint8_t Size;
+  uint16_t Fixed = Anywhere; ///< The physical register that it must get.
+};
+
+/// Blocks are in layout order. A block runs into the next one unless it ends
+/// in a jump or a return, and its branches are its last instructions.
+struct MachineBlock {
+  std::vector<Inst *> Insts;
+  /// Where the wave may go next. This graph governs scalar registers, waits
+  /// and hazards.
+  llvm::SmallVector<uint32_t, 2> Succs;
+  /// Where a lane may go next. This graph governs vector registers.
+  llvm::SmallVector<uint32_t, 2> LaneSuccs;
+  uint32_t LoopDepth = 0;
+};
+
+enum class SymbolPart : uint8_t {
+  Abs32Lo,
+  Abs32Hi,
+  Rel32Lo,
+  Rel32Hi,
+  GotLo,
+  GotHi
+};
+
+struct SymbolUse {
+  const llvm::GlobalValue *Global; ///< Null for a symbol of the loader's.
+  SymbolPart Part;
+  int64_t Addend = 0;
+  llvm::StringRef LoaderName;
+};
+
+/// What a call needs to know of its callee, and a function of itself.
+struct WaitPolicy {
+  bool AtEntry = false;      ///< The callee drains what its caller started.
+  bool BeforeReturn = false; ///< The callee returns with nothing in flight.
+};
+
+struct CallSite {
+  const llvm::Function *Callee; ///< Null when the call is indirect.
+  RegisterSet Clobbered;
+  WaitPolicy Waits;
+};
+
+struct MachineFunction {
+  MachineFunction(const Target &Machine, const llvm::Function &Source)
+      : Machine(Machine), Source(Source) {}
+
+  const Target &Machine;
+  const llvm::Function &Source;
+  std::vector<MachineBlock> Blocks;
+  std::vector<VirtualRegister> Registers;
+  std::vector<SymbolUse> Symbols;
+  std::vector<CallSite> Calls;
+  std::vector<llvm::StringRef> AsmTexts;
+  std::vector<const llvm::DILocation *> Locations{nullptr};
+  bool IsEntryPoint = false;
+  WaitPolicy Waits;
+  Resources Uses;
+  llvm::BumpPtrAllocator Arena;
+
+  /// A new instruction whose operands are all None, in no block yet.
+  Inst *allocate(Opcode Op, unsigned NumDefs, unsigned NumOperands) {
+    void *Memory = Arena.Allocate(sizeof(Inst) + NumOperands * sizeof(Operand),
+                                  alignof(Inst));
+    auto *New = new (Memory) Inst{Op, uint8_t(NumDefs), uint8_t(NumOperands)};
+    std::uninitialized_default_construct_n(New->begin(), NumOperands);
+    return New;
+  }
+  Inst *create(Opcode Op, llvm::ArrayRef<Operand> Defs,
+               llvm::ArrayRef<Operand> Sources) {
+    Inst *New = allocate(Op, Defs.size(), Defs.size() + Sources.size());
+    llvm::copy(Sources, llvm::copy(Defs, New->begin()));
+    return New;
+  }
+  Operand newRegister(Bank File, unsigned Size,
+                      unsigned Fixed = VirtualRegister::Anywhere) {
+    Registers.push_back({File, uint8_t(Size), uint16_t(Fixed)});
+    return Operand::virt(Registers.size() - 1, Size);
+  }
+  Operand symbol(const SymbolUse &Use) {
+    Symbols.push_back(Use);
+    return Operand::make(OperandKind::Symbol, Symbols.size() - 1);
+  }
+  Bank bankOf(Operand Reg) const {
+    if (Reg.isVirt())
+      return Registers[Reg.Value].File;
+    return Reg.Value >= reg::A0   ? Bank::Accumulator
+           : Reg.Value >= reg::V0 ? Bank::Vector
+                                  : Bank::Scalar;
+  }
+};
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,58 @@
+// What a function takes from the hardware: registers, memory and inputs.
+
+#ifndef GFXGEN_MACHINE_RESOURCES_H
+#define GFXGEN_MACHINE_RESOURCES_H
+
+#include <bitset>
+#include <cstdint>
+
+namespace gfxgen {
+
+/// Indexed by physical register: scalar, vector, then accumulation registers.
+using RegisterSet = std::bitset<768>;
+
+/// What the hardware or a caller can hand to a function without an argument,
+/// in the order in which a kernel receives it.
+enum class Input : uint8_t {
+  ScratchDescriptor,
+  DispatchPtr,
+  QueuePtr,
+  KernargPtr,
+  DispatchId,
+  FlatScratchInit,
+  GroupIdX,
+  GroupIdY,
+  GroupIdZ,
+  ScratchWaveOffset,
+  ItemIdX,
+  ItemIdY,
+  ItemIdZ,
+  ImplicitArgPtr, ///< A kernel derives it from KernargPtr.
+  Count
+};
+
+struct InputSet {
+  uint32_t Bits = 0;
+  bool has(Input Which) const { return Bits >> unsigned(Which) & 1; }
+  void add(Input Which) { Bits |= 1U << unsigned(Which); }
+};
+
+/// The figures of one function alone, its callees not included.
+struct Resources {
+  unsigned Sgprs = 0; ///< The highest numbered one in use, plus one.
+  unsigned Vgprs = 0;
+  unsigned Agprs = 0;
+  unsigned SpilledSgprs = 0;
+  unsigned SpilledVgprs = 0;
+  uint64_t FrameBytes = 0; ///< For each lane.
+  bool UsesVcc = false;
+  bool UsesFlatScratch = false;
+  bool HasDynamicAlloca = false;
+  InputSet Inputs;        ///< Of a kernel: what its descriptor must enable.
+  unsigned UserSgprs = 0; ///< Of an entry point.
+  RegisterSet Clobbered;  ///< What a call of it changes, through callees too.
+};
+
+} // namespace gfxgen
+
+#endif
