@@ -1,0 +1,132 @@
+// What is known of a module's functions before any of them is compiled.
+
+#ifndef GFXGEN_MODULE_MODULEINFO_H
+#define GFXGEN_MODULE_MODULEINFO_H
+
+#include "Machine/Resources.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
+
+#include <array>
+#include <vector>
+
+namespace llvm {
+class Function;
+class GlobalVariable;
+class Module;
+} // namespace llvm
+
+namespace gfxgen {
+
+class Target;
+class TargetCache;
+struct Options;
+
+/// Who loads the code: the operating system of the triple.
+enum class Platform : uint8_t { Hsa, Pal, Mesa, Unknown };
+
+/// Where a kernel's arguments lie, in bytes from Input::KernargPtr.
+struct KernargLayout {
+  /// By argument number. A byref argument's value is the address of its slot.
+  llvm::SmallVector<uint32_t, 0> Offsets;
+  uint32_t ExplicitSize = 0;
+  uint32_t ImplicitOffset = 0; ///< Input::ImplicitArgPtr points here.
+  uint32_t ImplicitSize = 0;
+  uint32_t Size = 0; ///< Of the whole segment, a multiple of 4.
+  uint32_t Alignment = 4;
+};
+
+struct FloatMode {
+  bool Denormals32 = true; ///< Kept, and not flushed to zero.
+  bool Denormals64 = true; ///< Of half too.
+  bool Ieee = true;
+  bool Dx10Clamp = true;
+};
+
+struct FunctionInfo {
+  const llvm::Function *Source = nullptr;
+  const Target *Machine = nullptr;
+  bool IsEntryPoint = false; ///< A kernel or a shader.
+  bool IsKernel = false;
+  FloatMode Mode;
+
+  /// The inputs that intrinsics read, here or in any callee; for a declaration,
+  /// those that its amdgpu-no-* attributes do not rule out. What scratch needs
+  /// is not among them. A kernel has KernargPtr if it has a used argument or
+  /// needs ImplicitArgPtr, and never an id that its required size makes zero
+  /// unless it has calls.
+  InputSet Needs;
+  KernargLayout Kernargs;
+
+  /// Of a callee, these four cover every entry point that may reach it.
+  unsigned MinGroupSize = 1;
+  unsigned MaxGroupSize = 1024;
+  unsigned MinWaves = 1; ///< For each execution unit.
+  unsigned MaxWaves = 1; ///< More gain nothing: LDS or an attribute caps them.
+  std::array<unsigned, 3> RequiredSize{}; ///< 0 where any size may come.
+
+  /// The allocator stays below these register numbers; VCC and the like are
+  /// already taken off. Where both vector banks share a file, MaxVgprs and
+  /// MaxAgprs can be used together.
+  unsigned MaxSgprs = 0;
+  unsigned MaxVgprs = 0;
+  unsigned MaxAgprs = 0;
+
+  /// Of an entry point: the LDS of its variables and its callees'. Dynamic LDS
+  /// starts here.
+  uint32_t LdsBytes = 0;
+  bool UsesDynamicLds = false;
+
+  bool HasCalls = false;
+  bool HasIndirectCalls = false;
+  bool AddressTaken = false;
+  bool AllCallersKnown = false; ///< Local, and only ever called directly.
+  bool IsRecursive = false;     ///< In a cycle of direct calls.
+
+  /// Indices into ModuleInfo::Functions, of direct callees, each once.
+  llvm::SmallVector<uint32_t, 0> Callees;
+  /// The addresses of the LDS variables that this function itself names.
+  llvm::DenseMap<const llvm::GlobalVariable *, uint32_t> LdsAddresses;
+
+  /// What a caller may rely on. Null while the function or its cycle is being
+  /// compiled, and for one that the linker may replace or must supply.
+  const Resources *Compiled = nullptr;
+};
+
+struct ModuleInfo {
+  const llvm::Module *Source = nullptr;
+  Platform Loader = Platform::Hsa;
+  unsigned CodeObjectVersion = 6;
+  const Target *Machine = nullptr; ///< The one that the file's header names.
+
+  /// In the module's order: all but intrinsics, declarations included.
+  std::vector<FunctionInfo> Functions;
+  llvm::DenseMap<const llvm::Function *, uint32_t> Indices;
+  /// The definitions, as cycles of the call graph, callees first. A function
+  /// that is not recursive is a cycle of one.
+  std::vector<llvm::SmallVector<uint32_t, 1>> Cycles;
+
+  const FunctionInfo &of(const llvm::Function &F) const {
+    return Functions[Indices.at(&F)];
+  }
+  /// What a call through a pointer must pass, unless attributes rule it out.
+  static InputSet allCalleeInputs();
+
+  /// Whether the loader places this LDS variable, so that code takes its
+  /// address from a SymbolPart::Abs32Lo relocation and not from ldsAddress.
+  bool isLoaderPlaced(const llvm::GlobalVariable &Variable) const;
+  /// The same for every entry point that reaches User.
+  uint32_t ldsAddress(const llvm::GlobalVariable &Variable,
+                      const llvm::Function &User) const {
+    return of(User).LdsAddresses.at(&Variable);
+  }
+};
+
+llvm::Expected<ModuleInfo>
+analyseModule(const llvm::Module &M, TargetCache &Targets, const Options &Opts);
+
+} // namespace gfxgen
+
+#endif
