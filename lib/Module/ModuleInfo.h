@@ -10,6 +10,8 @@
 #include "llvm/Support/Error.h"
 
 #include <array>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 namespace llvm {
@@ -107,6 +109,9 @@ struct ModuleInfo {
   /// The definitions, as cycles of the call graph, callees first. A function
   /// that is not recursive is a cycle of one.
   std::vector<llvm::SmallVector<uint32_t, 1>> Cycles;
+
+  /// Functions compile on threads: hold this to create a constant or a type.
+  std::unique_ptr<std::mutex> ContextLock = std::make_unique<std::mutex>();
 
   const FunctionInfo &of(const llvm::Function &F) const {
     return Functions[Indices.at(&F)];

@@ -1,0 +1,26 @@
+// The names of symbols, in objects and in assembly.
+
+#ifndef GFXGEN_OBJECT_SYMBOLNAMES_H
+#define GFXGEN_OBJECT_SYMBOLNAMES_H
+
+#include "llvm/ADT/SmallString.h"
+
+namespace llvm {
+class GlobalValue;
+class Module;
+class raw_ostream;
+} // namespace llvm
+
+namespace gfxgen {
+
+/// Gives a name to each global that has none.
+void nameGlobals(llvm::Module &M);
+
+llvm::SmallString<64> symbolName(const llvm::GlobalValue &Global);
+
+/// Quotes a name that the assembler would take for something else.
+void printSymbol(llvm::raw_ostream &OS, llvm::StringRef Name);
+
+} // namespace gfxgen
+
+#endif
