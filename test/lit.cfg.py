@@ -1,4 +1,5 @@
-"""Configures lit. -Dbuild=DIR and -Dllvm=DIR name the build folder and LLVM's programs."""
+"""Configures lit. -Dbuild=DIR and -Dllvm=DIR name the build folder and LLVM's programs, and
+-Dcompiler=llc runs the execution tests with another compiler."""
 
 import os
 from pathlib import Path
@@ -8,6 +9,7 @@ import lit.formats
 tests = Path(__file__).resolve().parent
 build = Path(lit_config.params.get("build", tests.parent / "build")).resolve()
 llvm = lit_config.params.get("llvm", "/usr/lib/llvm-22/bin")
+compiler = lit_config.params.get("compiler", build / "bin/gfx-llc")
 
 config.name = "gfxgen"
 config.test_format = lit.formats.ShTest()
@@ -21,8 +23,10 @@ for variable in ("HOME", "XDG_CACHE_HOME"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+tools = f"--compiler={compiler} --simulator={build}/bin/gfx-sim --work=%t.work"
 config.substitutions += [
     ("%{root}", str(tests.parent)),
     ("%{build}", str(build)),
     ("%{llvm-include}", str(Path(llvm).parent / "include")),
+    ("%execute", f"{tests}/execution/execute.py {tools}"),
 ]

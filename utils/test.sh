@@ -13,4 +13,4 @@ if [[ ! -f build/build.ninja ]]; then
 fi
 
 ninja -C build
-exec python3 test/run_suites.py "$@"
+exec python3 test/execution/run_all.py "$@"

@@ -1,0 +1,92 @@
+"""Runs generated kernels. They share modules, since starting a linker costs more than a kernel,
+and the modules and the host's answers are cached, since they serve every processor."""
+
+import gzip
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+
+from execute import run_program
+from host import ask_host
+from kernel_file import can_spell, spell_test
+from launch import Launch
+from suite import Job, Result, Unit, attempt
+from toolchain import LLVM, TRIPLE, Target, cached, digest, run
+
+
+@dataclass(frozen=True)
+class Kernel:
+    ir: str  # Its symbols differ from those of every other kernel of the suite.
+    launch: Launch
+
+
+# It is a partial of a module's function, so that a worker can receive it, and its arguments
+# decide the kernel.
+Maker = partial[Kernel]
+
+
+@cache
+def generators_digest() -> str:
+    sources = (p for p in Path(__file__).parent.iterdir() if p.suffix in (".py", ".c"))
+    return digest(*(path.read_bytes() for path in sorted(sources)))
+
+
+def prepare(makers: Sequence[Maker], passes: str) -> tuple[Path, list[Launch]]:
+    """Return the module of the kernels after opt's passes, and its launches."""
+
+    def generate(folder: Path) -> None:
+        folder.mkdir()
+        kernels = [make() for make in makers]
+        module = folder / "kernels.ll"
+        module.write_text("\n".join([f'target triple = "{TRIPLE}"', *(k.ir for k in kernels)]))
+        if passes:
+            text = run([LLVM / "opt", "-S", f"-passes={passes}", module.name], cwd=folder)
+            module.write_text(text)
+        launches = ask_host(module.read_text(), [kernel.launch for kernel in kernels])
+        (folder / "launches").write_bytes(gzip.compress(pickle.dumps(launches), compresslevel=1))
+
+    key = digest(passes, [(make.func.__name__, make.args) for make in makers])
+    folder = cached(f"generated/{generators_digest()}/{key}", generate)
+    return folder / "kernels.ll", pickle.loads(gzip.decompress((folder / "launches").read_bytes()))
+
+
+def run_alone(case: str, make: Maker, passes: str, target: Target, job: Job) -> Result:
+    """Run one kernel from a file of its own, which is a lit test if comments can state it."""
+    module, launches = prepare([make], passes)
+    program = job.program(target, launches[0].kernel)
+    source = program.folder / f"{launches[0].kernel}.ll"
+    text = module.read_text()
+    source.write_text(spell_test(text, launches) if can_spell(launches[0]) else text)
+    return attempt(target, case, partial(run_program, program, source, launches, job))
+
+
+def run_batch(makers: Mapping[str, Maker], passes: str, job: Job) -> Iterator[Result]:
+    for target in job.targets:
+        cases = [case for case in makers if job.wants(target, case)]
+        if not cases:
+            continue
+        module, launches = prepare([makers[case] for case in cases], passes)
+        program = job.program(target)
+        built = attempt(target, "", partial(run_program, program, module, [], job))
+        together, alone = {}, {}
+        for case, launch in zip(cases, launches, strict=True):
+            simulate = partial(program.simulate, job.simulator, launch, launch.kernel)
+            together[case] = (replace(built, case=case) if built.error
+                              else attempt(target, case, simulate))
+            if together[case].error:
+                alone[case] = run_alone(case, makers[case], passes, target, job)
+        # A failure that no kernel shows alone is still a failure.
+        explained = any(result.error for result in alone.values())
+        for case, result in together.items():
+            if case in alone and (alone[case].error or (built.error and explained)):
+                result = alone[case]
+            yield result
+
+
+def batches(makers: Mapping[str, Maker], size: int, passes: str = "") -> dict[str, Unit]:
+    """Divide the cases into units, each named after its first case."""
+    cases = list(makers)
+    return {cases[at]: partial(run_batch, {case: makers[case] for case in cases[at : at + size]},
+                               passes) for at in range(0, len(cases), size)}

@@ -1,0 +1,45 @@
+// Runs a kernel that was compiled for the host CPU, one lane at a time. Each
+// lane is a coroutine, so that a barrier can let the others catch up.
+
+#include <stdbool.h>
+#include <ucontext.h>
+
+enum { MaxLanes = 1024, StackBytes = 128 * 1024 };
+
+static ucontext_t Scheduler, Lanes[MaxLanes];
+static char Stacks[MaxLanes][StackBytes];
+static int Group, Lane;
+static bool AtBarrier;
+
+int host_workitem_id_x(void) { return Lane; }
+int host_workgroup_id_x(void) { return Group; }
+
+void host_s_barrier(void) {
+  AtBarrier = true;
+  swapcontext(&Lanes[Lane], &Scheduler);
+}
+
+void host_launch(void (*Kernel)(void), int GroupCount, int LaneCount) {
+  for (Group = 0; Group < GroupCount; ++Group) {
+    bool Running[MaxLanes];
+    for (Lane = 0; Lane < LaneCount; ++Lane) {
+      getcontext(&Lanes[Lane]);
+      Lanes[Lane].uc_stack.ss_sp = Stacks[Lane];
+      Lanes[Lane].uc_stack.ss_size = StackBytes;
+      Lanes[Lane].uc_link = &Scheduler;
+      makecontext(&Lanes[Lane], Kernel, 0);
+      Running[Lane] = true;
+    }
+    for (bool AnyRunning = true; AnyRunning;) {
+      AnyRunning = false;
+      for (Lane = 0; Lane < LaneCount; ++Lane) {
+        if (!Running[Lane])
+          continue;
+        AtBarrier = false;
+        swapcontext(&Scheduler, &Lanes[Lane]);
+        Running[Lane] = AtBarrier;
+        AnyRunning |= AtBarrier;
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+#!/usr/bin/env python3
+"""Runs seeded random kernels in gfx-sim and compares what they store with the host CPU."""
+
+import argparse
+from functools import partial
+
+from generated import batches
+from random_kernel import FEATURES, make_kernel
+from suite import Unit, run_suite, seed_range, suite_options
+
+BATCH = 20
+# The second pipeline leaves the idioms and the flags that optimised IR has.
+PIPELINES = ("mem2reg", "mem2reg,instcombine<no-verify-fixpoint>,simplifycfg,early-cse,"
+             "loop-mssa(licm)")
+
+
+def feature_list(text: str) -> tuple[str, ...]:
+    unknown = set(text.split(",")) - set(FEATURES)
+    if unknown:
+        raise argparse.ArgumentTypeError(f"there is no feature {unknown.pop()}")
+    return tuple(sorted(text.split(",")))
+
+
+def main() -> None:
+    parser = suite_options(__doc__)
+    parser.add_argument("--seeds", type=seed_range, default="200", metavar="[FIRST:]COUNT",
+                        help="default: %(default)s, from 0")
+    parser.add_argument("--always", type=feature_list, default=(), metavar="LIST",
+                        help=f"features that every kernel has, out of {', '.join(FEATURES)}")
+    parser.add_argument("--never", type=feature_list, default=(), metavar="LIST",
+                        help="features that no kernel has")
+    options = parser.parse_args()
+    units: dict[str, Unit] = {}
+    # A seed keeps its batch, and so its passes, whatever range is asked for.
+    for number in sorted({seed // BATCH for seed in options.seeds}):
+        makers = {f"seed{seed}": partial(make_kernel, seed, options.always, options.never)
+                  for seed in range(number * BATCH, (number + 1) * BATCH) if seed in options.seeds}
+        units |= batches(makers, BATCH, PIPELINES[number % 3 == 2])
+    run_suite("random", units, options)
+
+
+if __name__ == "__main__":
+    main()

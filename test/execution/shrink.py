@@ -1,0 +1,95 @@
+#!/usr/bin/env python3
+"""Shrinks a failing generated kernel with llvm-reduce, into a lit test that fails the same way."""
+
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from execute import run_program
+from host import ask_host
+from kernel_file import parse_launches, spell_test
+from launch import Launch
+from suite import Job, attempt, make_job, tool_options
+from toolchain import LLC, LLVM, Failure, Target
+
+SECONDS_FOR_A_PROBE = 10  # Shrinking makes endless loops.
+# These would change the kernel's arguments or make its results undefined.
+SKIPPED_PASSES = ("arguments,arguments-to-return,instructions-to-return,operands-poison,"
+                  "operands-to-args,global-initializers,function-bodies,function-data,"
+                  "global-objects,global-values,module-data")
+
+
+def error_of(source: Path, launches: list[Launch], target: Target, job: Job) -> str | None:
+    check = partial(run_program, job.program(target), source, launches, job)
+    return attempt(target, "", check).error
+
+
+def gist(error: str) -> str:
+    """Drop what changes as the kernel shrinks: places, numbers and operands."""
+    return " ".join(re.findall(r"\b[a-z]{3,}\b", re.sub(r"\S*/\S*", "", error.splitlines()[0]))[:5])
+
+
+def symptom(source: Path, launches: list[Launch], job: Job) -> str | None:
+    """Return how the file fails, unless it passes or there is reason to blame the file."""
+    target = job.targets[0]
+    error = error_of(source, [], target, job)
+    if error:
+        return f"compiling: {gist(error)}"
+    try:
+        launches = ask_host(source.read_text(), launches)
+    except Failure:
+        return None
+    error = error_of(source, launches, target, job)
+    # Where llc's code also disagrees with the host, shrinking has made the kernel undefined.
+    peer = replace(job, compiler=LLC)
+    if not error or error_of(source, launches, replace(target, level=2), peer):
+        return None
+    return f"running: {gist(error)}"
+
+
+def main() -> None:
+    parser = tool_options(__doc__)
+    parser.add_argument("file", type=Path, help="as a suite leaves it for a failing case")
+    parser.add_argument("-o", "--output", type=Path, help="default: FILE with -small in its name")
+    parser.add_argument("--probe", nargs=2, metavar=("SYMPTOM", "CANDIDATE"),
+                        help="for llvm-reduce: succeed if the candidate has the symptom")
+    options = parser.parse_args()
+    try:
+        launches = parse_launches(options.file.read_text())
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {options.file}: {error}")
+
+    with tempfile.TemporaryDirectory() as folder:
+        job = make_job(options, Path(folder))
+        if options.probe:
+            signal.alarm(SECONDS_FOR_A_PROBE)
+            sys.exit(symptom(Path(options.probe[1]), launches, job) != options.probe[0])
+        for target in job.targets:
+            if found := symptom(options.file, launches, job.on(target)):
+                break
+        else:
+            sys.exit(f"error: {options.file} passes, or fails with llc's code too")
+
+        print(f"Shrinking on {target}, which fails in {found}", flush=True)
+        probe, small = Path(folder, "probe.sh"), Path(folder, "small.ll")
+        command = [sys.executable, __file__, *sys.argv[1:], f"--mcpu={target.name}",
+                   f"-O{target.level}", "--probe", found]
+        # A probe that is killed leaves its files inside our folder.
+        probe.write_text(f'#!/bin/sh\nTMPDIR={shlex.quote(folder)} {shlex.join(command)} "$1"\n')
+        probe.chmod(0o755)
+        subprocess.run([LLVM / "llvm-reduce", f"--test={probe}", f"-o={small}",
+                        f"--skip-delta-passes={SKIPPED_PASSES}", "--max-pass-iterations=2",
+                        options.file], capture_output=True, check=True)
+        output = options.output or options.file.with_stem(f"{options.file.stem}-small")
+        output.write_text(spell_test(small.read_text(), launches))
+    print(f"Wrote {output}")
+
+
+if __name__ == "__main__":
+    main()

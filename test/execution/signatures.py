@@ -1,0 +1,88 @@
+#!/usr/bin/env python3
+"""Calls functions with random signatures in gfx-sim, with the caller and the callee each compiled
+by gfx-llc or by llc, and compares what arrives with the host CPU."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from host import ask_host
+from signature_kernel import Call, make_call
+from suite import Job, Result, attempt, run_suite, seed_range, suite_options
+from toolchain import LLC, LLVM, TRIPLE, Failure, Program, Target, is_llc
+
+BATCH = 20
+CONVENTIONS = ("ccc", "amdgpu_gfx")
+# There s0-s3 hold the stack descriptor, and llc's caller puts C's inreg arguments where its
+# callee does not look.
+BUFFER_SCRATCH = re.compile(r"gfx(90|9-generic|10)")
+
+
+def compile_callees(program: Program, compiler: Path, source: Path, convention: str) -> Path:
+    if convention != "amdgpu_gfx":
+        return program.compile(compiler, source)
+    # llc defines no such function under amdhsa, and ld.lld links calls under no other OS.
+    assembly = program.compile(compiler, source, "s", "amdgcn--")
+    program.step("sed", "-i", "/amd_amdgpu_isa/d", assembly)
+    machine = [flag for flag in program.target.flags if flag.startswith("-m")]
+    program.step(LLVM / "llvm-mc", f"-triple={TRIPLE}", *machine, "-filetype=obj", assembly,
+                 "-o", assembly.with_suffix(".o"))
+    return assembly.with_suffix(".o")
+
+
+def build(program: Program, calls: list[Call], pairing: tuple[Path, Path], convention: str) -> None:
+    callers, callees = program.folder / "callers.ll", program.folder / "callees.ll"
+    callers.write_text("\n".join(f"{call.declaration}\n{call.caller}" for call in calls))
+    callees.write_text("\n".join(call.callee for call in calls))
+    program.link(program.compile(pairing[0], callers),
+                 compile_callees(program, pairing[1], callees, convention))
+
+
+def llc_misplaces(call: Call, convention: str, target: Target) -> bool:
+    return call.has_inreg and convention == "ccc" and bool(BUFFER_SCRATCH.match(target.processor))
+
+
+def run_batch(seeds: range, convention: str, job: Job) -> Iterator[Result]:
+    calls = [make_call(seed, convention) for seed in seeds]
+    launches = ask_host("\n".join(call.caller + call.callee for call in calls),
+                        [call.launch for call in calls])
+    compilers = [LLC] if is_llc(job.compiler) else [job.compiler, LLC]
+    for target, (caller, callee) in itertools.product(job.targets,
+                                                      itertools.product(compilers, repeat=2)):
+        pairing = f"{caller.name}-calls-{callee.name}"
+        chosen = {}
+        for call, launch in zip(calls, launches, strict=True):
+            case = f"{convention}.{launch.kernel}.{pairing}"
+            if not job.wants(target, case):
+                continue
+            if is_llc(caller) and llc_misplaces(call, convention, target):
+                yield Result(target, case, skipped=True)
+            else:
+                chosen[case] = call, launch
+        if not chosen:
+            continue
+        program = job.program(target, pairing)
+        try:
+            build(program, [call for call, _ in chosen.values()], (caller, callee), convention)
+        except Failure as error:
+            yield from (Result(target, case, str(error)) for case in chosen)
+            continue
+        for case, (_, launch) in chosen.items():
+            yield attempt(target, case,
+                          partial(program.simulate, job.simulator, launch, launch.kernel))
+
+
+def main() -> None:
+    parser = suite_options(__doc__)
+    parser.add_argument("--seeds", type=seed_range, default="500", metavar="[FIRST:]COUNT")
+    options = parser.parse_args()
+    units = {f"{convention}.seed{options.seeds[at]}":
+             partial(run_batch, options.seeds[at : at + BATCH], convention)
+             for convention in CONVENTIONS for at in range(0, len(options.seeds), BATCH)}
+    run_suite("signatures", units, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,157 @@
+"""Compiles, links and simulates kernels, and remembers the commands that did so."""
+
+import hashlib
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from launch import Argument, Buffer, Launch, Lds, Scalar
+
+ROOT = Path(__file__).resolve().parents[2]
+LLVM = Path("/usr/lib/llvm-22/bin")
+LLC = LLVM / "llc"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "gfxgen")
+TRIPLE = "amdgcn-amd-amdhsa"
+SECONDS_UNTIL_HUNG = 600
+
+Command = Sequence[str | Path]
+
+
+class Failure(Exception):
+    """A step of a test went wrong. The message says how, and how to repeat it."""
+
+
+def run(command: Command, earlier: Sequence[Command] = (), cwd: Path | None = None) -> str:
+    """Return the command's output. `earlier` holds the commands that made its input."""
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=cwd,
+                              timeout=SECONDS_UNTIL_HUNG, check=False)
+    except subprocess.TimeoutExpired:
+        raise failure(f"{Path(command[0]).name} hangs", [*earlier, command]) from None
+    if done.returncode:
+        reason = "\n".join(done.stderr.splitlines()[:8]) or "no message"
+        if done.returncode < 0:
+            reason = f"{Path(command[0]).name} died of signal {-done.returncode}: {reason}"
+        raise failure(reason, [*earlier, command])
+    return done.stdout
+
+
+def failure(reason: str, commands: Sequence[Command]) -> Failure:
+    return Failure("\n".join([reason, *(f"$ {shlex.join(map(str, c))}" for c in commands)]))
+
+
+def is_llc(compiler: Path) -> bool:
+    return compiler.resolve() == LLC.resolve()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
+
+
+def cached(name: str, make: Callable[[Path], object]) -> Path:
+    """Return the file or folder of that name in the cache; `make` writes it the first time."""
+    path = CACHE / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            make(draft)
+            if not path.exists():
+                draft.rename(path)
+    return path
+
+
+@dataclass(frozen=True)
+class Target:
+    """A processor with the features to turn on, as in gfx1100:wave64:cumode, and the compiler's
+    optimisation level."""
+
+    name: str
+    level: int = 2
+
+    def __str__(self) -> str:
+        return f"{self.name.replace(':', '-')}-O{self.level}"
+
+    @property
+    def processor(self) -> str:
+        return self.name.split(":")[0]
+
+    @property
+    def features(self) -> list[str]:
+        return self.name.replace(":wave64", ":wavefrontsize64").split(":")[1:]
+
+    @property
+    def flags(self) -> list[str]:
+        attributes = [f"-mattr=+{',+'.join(self.features)}"] if self.features else []
+        return [f"-mcpu={self.processor}", *attributes, f"-O{self.level}"]
+
+
+@dataclass
+class Program:
+    """A code object in the making. Its files lie in `folder`."""
+
+    target: Target
+    folder: Path
+    commands: list[Command] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def step(self, *command: str | Path) -> str:
+        output = run(command, self.commands)
+        self.commands.append(command)
+        return output
+
+    def compile(self, compiler: Path, source: Path, kind: str = "o", triple: str = TRIPLE) -> Path:
+        """Return an object (`kind` "o") or assembly ("s")."""
+        output = self.folder / f"{source.stem}.{kind}"
+        # llc is only the peer: its own verifier would just slow it down.
+        verify = [] if is_llc(compiler) else ["-verify-machineinstrs"]
+        self.step(compiler, source, f"-mtriple={triple}", *self.target.flags, *verify,
+                  f"-filetype={'obj' if kind == 'o' else 'asm'}", "-o", output)
+        return output
+
+    def link(self, *objects: Path) -> None:
+        self.step(LLVM / "ld.lld", "-shared", "--threads=1", *objects, "-o", self.code_object)
+
+    @property
+    def code_object(self) -> Path:
+        return self.folder / "code.hsaco"
+
+    def simulate(self, simulator: Path, launch: Launch, tag: str) -> None:
+        """Run the launch and check its buffers, whose files are named after `tag`."""
+        stems = [f"{self.folder}/{tag}.{i}" for i in range(len(launch.arguments))]
+        command: list[str | Path] = [simulator, self.code_object, launch.kernel]
+        sizes = {"--grid": launch.groups, "--block": launch.lanes}
+        if any(launch.offset):
+            sizes["--offset"] = launch.offset
+        for option, size in sizes.items():
+            command += [option, ",".join(map(str, size))]
+        command += map(spell_argument, launch.arguments, stems)
+        run(command, self.commands)
+        for index, argument in enumerate(launch.arguments):
+            if isinstance(argument, Buffer) and argument.expected:
+                mismatch = argument.expected.mismatch(Path(f"{stems[index]}.out").read_bytes())
+                if mismatch:
+                    Path(f"{stems[index]}.expected").write_bytes(argument.expected.data)
+                    raise failure(f"argument {index}: {mismatch}", [*self.commands, command])
+
+
+def spell_argument(argument: Argument, stem: str) -> str:
+    """Return the argument as gfx-sim takes it, after writing any file that it names."""
+    if isinstance(argument, Lds):
+        return f"lds:{argument.size}"
+    if isinstance(argument, Scalar):
+        if len(argument.data) in (4, 8):
+            value = int.from_bytes(argument.data, "little", signed=True)
+            return f"i{8 * len(argument.data)}:{value}"
+        return f"bytes:{argument.data.hex()}"
+    if argument.initial is None:
+        assert argument.expected
+        return f"out:{stem}.out:{len(argument.expected.data)}"
+    Path(f"{stem}.in").write_bytes(argument.initial)
+    return f"inout:{stem}.in:{stem}.out" if argument.expected else f"in:{stem}.in"
