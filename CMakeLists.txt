@@ -33,6 +33,8 @@ target_compile_options(gfxgen-options INTERFACE
 target_link_options(gfxgen-options INTERFACE
   -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld LINKER:--gc-sections)
 
+add_subdirectory(gen)
+add_subdirectory(lib)
 add_subdirectory(utils)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)

@@ -32,6 +32,7 @@ enum : uint16_t {
   /// Sub-dword selection: 0 is all, 1 to 4 are the bytes, 5 and 6 the words.
   SelectShift = 6,
   SelectMask = 7 << SelectShift,
+  Half = 1 << 9, ///< A source of mixed precision is a 16-bit float.
 };
 } // namespace mod
 

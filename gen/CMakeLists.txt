@@ -1,0 +1,42 @@
+set(GFXGEN_EXTRA_TD "" CACHE STRING "Files of records to add to the description")
+set(GFXGEN_PROCESSORS "" CACHE STRING "The processors to build for; empty for all")
+
+add_executable(gfx-tblgen Emitter.cpp Layout.cpp Main.cpp Model.cpp Realize.cpp)
+target_include_directories(gfx-tblgen PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(gfx-tblgen PRIVATE gfxgen-options LLVMTableGen LLVMSupport)
+
+set(folder ${PROJECT_BINARY_DIR}/include/Generated)
+file(MAKE_DIRECTORY ${folder})
+
+# Adds an emitter's source, and the files that it writes into Generated/.
+macro(gfxgen_emitter source)
+  target_sources(gfx-tblgen PRIVATE ${source})
+  list(APPEND generated ${ARGN})
+endmacro()
+
+gfxgen_emitter(EmitNames.cpp Names.inc)
+gfxgen_emitter(EmitTables.cpp Tables.inc)
+
+set(includes "include \"GfxGen.td\"\n")
+foreach(extra IN LISTS GFXGEN_EXTRA_TD)
+  file(REAL_PATH ${extra} extra BASE_DIRECTORY ${PROJECT_SOURCE_DIR} EXPAND_TILDE)
+  if(NOT EXISTS ${extra})
+    message(FATAL_ERROR "GFXGEN_EXTRA_TD names ${extra}, which does not exist")
+  endif()
+  string(APPEND includes "include \"${extra}\"\n")
+endforeach()
+file(CONFIGURE OUTPUT All.td CONTENT "${includes}")
+
+list(TRANSFORM GFXGEN_PROCESSORS PREPEND -processors= OUTPUT_VARIABLE kept)
+list(TRANSFORM generated PREPEND ${folder}/)
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(
+  OUTPUT ${here}/tables.stamp
+  BYPRODUCTS ${generated}
+  COMMAND gfx-tblgen ${here}/All.td -I ${PROJECT_SOURCE_DIR}/td -I ${LLVM_INCLUDE_DIR}
+          ${kept} -write-to ${folder} -o ${here}/tables.stamp -d ${here}/tables.d
+  DEPENDS gfx-tblgen ${here}/All.td
+  DEPFILE ${here}/tables.d
+  COMMENT "Generating tables from td/"
+  VERBATIM)
+add_custom_target(gfxgen-tables DEPENDS ${here}/tables.stamp)

@@ -1,0 +1,62 @@
+// gfx-tblgen: checks the records and turns them into C++ tables.
+
+#include "Emitter.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/TableGen/Error.h"
+#include "llvm/TableGen/Main.h"
+
+using namespace llvm;
+using namespace gfxgen::gen;
+
+namespace {
+
+cl::opt<std::string> Folder("write-to", cl::value_desc("folder"),
+                            cl::desc("Write all generated files there"));
+cl::opt<std::string> Shown("emit", cl::value_desc("file"),
+                           cl::desc("Print one generated file"));
+cl::list<std::string> Kept("processors", cl::CommaSeparated,
+                           cl::value_desc("names"),
+                           cl::desc("Leave all other processors out"));
+
+/// A file that would not change keeps its time, so that less is rebuilt.
+void update(const std::string &Path, StringRef Text) {
+  auto Old = MemoryBuffer::getFile(Path);
+  if (Old && (*Old)->getBuffer() == Text)
+    return;
+  if (Error Failure = writeToOutput(Path, [&](raw_ostream &OS) {
+        OS << Text;
+        return Error::success();
+      }))
+    PrintFatalError(toString(std::move(Failure)));
+}
+
+bool generate(raw_ostream &Out, const RecordKeeper &Records) {
+  Model M(Records, Kept);
+  if (!Shown.empty() && none_of(Emitter::all(), [](const Emitter *E) {
+        return E->File == Shown;
+      }))
+    PrintFatalError("no generated file is called '" + Shown + "'");
+  // Emitters check their records, so all run even if nothing is written.
+  for (const Emitter *E : Emitter::all()) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    E->Emit(M, OS);
+    if (E->File == Shown)
+      Out << Text;
+    if (!Folder.empty() && !ErrorsPrinted)
+      update(Folder + "/" + E->File.str(), Text);
+  }
+  return false;
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  cl::ParseCommandLineOptions(Argc, Argv, "gfxgen's table generator\n");
+  return TableGenMain(Argv[0], generate);
+}

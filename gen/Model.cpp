@@ -1,0 +1,172 @@
+// Reads processors and instructions from their records.
+
+#include "Model.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+
+namespace gfxgen::gen {
+
+Model::Model(const RecordKeeper &Records, ArrayRef<std::string> Only)
+    : Records(Records), Formats(all("Format")) {
+  struct Enumeration {
+    StringRef Class;
+    size_t Capacity;
+  };
+  for (auto [Class, Capacity] :
+       {Enumeration{"Instruction", 65535}, Enumeration{"Feature", 128},
+        Enumeration{"Role", 255}, Enumeration{"Unit", 32},
+        Enumeration{"Trait", 64}, Enumeration{"State", 8},
+        Enumeration{"Format", 65535}})
+    for (auto [Index, Def] : enumerate(all(Class))) {
+      if (Index == Capacity)
+        PrintFatalError(Def, "the tables have room for " + Twine(Capacity) +
+                                 " records of class " + Class);
+      Indices[Def] = Index;
+    }
+  for (auto [Index, Def] : enumerate(all("Condition"))) {
+    if (Index == Conditions().size())
+      PrintFatalError(Def, "too many conditions");
+    ConditionBits[Def] = Index;
+  }
+  readProcessors(Only);
+  readInstructions();
+  realize(*this, Instructions);
+}
+
+std::vector<const Record *> Model::all(StringRef Class) const {
+  std::vector<const Record *> Result = Records.getAllDerivedDefinitions(Class);
+  sort(Result, LessRecordByID());
+  return Result;
+}
+
+Conditions Model::conditions(ArrayRef<const Record *> List) const {
+  Conditions Result;
+  for (const Record *Def : List)
+    Result.set(ConditionBits.at(Def));
+  return Result;
+}
+
+Requirement Model::requirement(const Record *Def) const {
+  Requirement Result{conditions(Def->getValueAsListOfDefs("When"))};
+  if (Def->getValue("Unless"))
+    Result.Unless = conditions(Def->getValueAsListOfDefs("Unless"));
+  return Result;
+}
+
+void Model::applyDesign(const Record *Design, Processor &P) const {
+  if (const Record *Base = Design->getValueAsOptionalDef("Base"))
+    applyDesign(Base, P);
+  if (const Record *Isa = Design->getValueAsOptionalDef("InstructionSet"))
+    for (P.Isas.clear(); Isa; Isa = Isa->getValueAsOptionalDef("Base"))
+      P.Isas.push_back(Isa);
+  for (const Record *Feature : Design->getValueAsListOfDefs("Remove")) {
+    if (!has(P, Feature))
+      PrintFatalError(Design, "removes " + Feature->getName() +
+                                  ", which its base does not have");
+    P.Has.reset(ConditionBits.at(Feature));
+  }
+  for (const Record *Feature : Design->getValueAsListOfDefs("Add")) {
+    if (Feature->isSubClassOf("Mode"))
+      PrintFatalError(Design, Feature->getName() +
+                                  " is a mode; add the feature that it needs");
+    P.Has.set(ConditionBits.at(Feature));
+  }
+  for (const Record *Is : Design->getValueAsListOfDefs("Limits"))
+    P.Limits[Is->getValueAsDef("Which")] = Is->getValueAsInt("Value");
+}
+
+void Model::readProcessors(ArrayRef<std::string> Only) {
+  for (const Record *Def : all("Processor")) {
+    Processor P{Def, Def->getName().str(), unsigned(Processors.size())};
+    replace(P.Name, '_', '-');
+    if (!Only.empty() && !is_contained(Only, P.Name))
+      continue;
+    for (const Record *Limit : Records.getAllDerivedDefinitions("Limit"))
+      P.Limits[Limit] = Limit->getValueAsInt("Usual");
+    applyDesign(Def, P);
+    if (P.Isas.empty())
+      PrintFatalError(Def, P.Name + " has no instruction set");
+    P.Has |= conditions(P.Isas);
+    Processors.push_back(std::move(P));
+  }
+  for (const std::string &Name : Only)
+    if (none_of(Processors, [&](const Processor &P) { return P.Name == Name; }))
+      PrintFatalError("no record describes the processor '" + Name + "'");
+}
+
+Instruction Model::readInstruction(const Record *Def) const {
+  Instruction I{Def, indexOf(Def)};
+  I.Is = conditions(Def->getValueAsListOfDefs("Traits")) |
+         conditions(
+             {Def->getValueAsDef("RunsOn"), Def->getValueAsDef("Encodings")});
+  I.Operands = Def->getValueAsListOfDefs("Results");
+  I.NumDefs = I.Operands.size();
+  I.NumOptional = Def->getValueAsListInit("Optional")->size();
+  append_range(I.Operands, Def->getValueAsListOfDefs("Sources"));
+  append_range(I.Operands, Def->getValueAsListOfDefs("Optional"));
+  for (const Record *Operand : I.Operands) {
+    const Record *Type = Operand->getValueAsDef("Type");
+    if (Type->getValueAsString("Reading").drop_front() == "16")
+      I.Is |= conditions(Records.getDef("Has16BitOperand"));
+    if (Type->getValueAsInt("Size") > 1)
+      I.Is |= conditions(Records.getDef("Has64BitOperand"));
+  }
+  if (holds("Commutes", I.Is))
+    I.Mirror = Def;
+  return I;
+}
+
+void Model::readInstructions() {
+  for (const Record *Def : all("Instruction"))
+    Instructions.push_back(readInstruction(Def));
+  for (const Record *Variant : all("Variant"))
+    Instructions[indexOf(Variant->getValueAsDef("Of"))].Variants.push_back(
+        Variant);
+  for (const Record *Pair : all("Mirrors")) {
+    Instruction &First = Instructions[indexOf(Pair->getValueAsDef("First"))];
+    Instruction &Second = Instructions[indexOf(Pair->getValueAsDef("Second"))];
+    if (First.Operands.size() != Second.Operands.size())
+      PrintFatalError(Pair, "mirrors must have the same operands");
+    First.Mirror = Second.Def;
+    Second.Mirror = First.Def;
+  }
+}
+
+Numbering numberOn(const Processor &P, ArrayRef<const Record *> List) {
+  Numbering Result;
+  for (const Record *Isa : reverse(P.Isas))
+    for (const Record *At : List) {
+      if (At->getValueAsDef("From") != Isa)
+        continue;
+      Result.Number = At->getValueAsInt("Number");
+      if (StringRef Text = At->getValueAsString("Spelling"); !Text.empty())
+        Result.Spelling = Text;
+    }
+  return Result;
+}
+
+uint16_t acceptMask(ArrayRef<const Record *> Classes) {
+  using namespace accept;
+  uint16_t Mask = 0;
+  for (const Record *Class : Classes)
+    Mask |= StringSwitch<uint16_t>(Class->getName())
+                .Case("Sgpr", Sgpr | Vcc)
+                .Case("Vcc", Vcc)
+                .Case("Vgpr", Vgpr | LowVgpr)
+                .Case("LowVgpr", LowVgpr)
+                .Case("Agpr", Agpr)
+                .Case("Inline", Inline)
+                .Case("Literal", Literal | Short | UShort)
+                .Case("Short", Short)
+                .Case("UShort", UShort)
+                .Case("Bits", Bits)
+                .Case("Label", Label)
+                .Case("Absent", Absent)
+                .Default(0);
+  return Mask;
+}
+
+} // namespace gfxgen::gen

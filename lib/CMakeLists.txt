@@ -1,0 +1,10 @@
+# The compiler. It links no LLVM library: a tool adds the static ones, and a
+# plugin uses its host's.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(gfxgen-core STATIC ${sources})
+add_dependencies(gfxgen-core gfxgen-tables)
+target_include_directories(gfxgen-core PUBLIC
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(gfxgen-core PUBLIC gfxgen-options)
+set_target_properties(gfxgen-core PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

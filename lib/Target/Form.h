@@ -1,0 +1,103 @@
+// The forms of an instruction: its encodings, with roles resolved to operands.
+// The encoder, the printer, the parser and the verifier all read these.
+
+#ifndef GFXGEN_TARGET_FORM_H
+#define GFXGEN_TARGET_FORM_H
+
+#include "Target/InstrInfo.h"
+
+namespace gfxgen {
+
+/// What a field holds; td/Schema/Encoding.td has a class for each.
+enum class FieldKind : uint8_t {
+  Constant,
+  Opcode,
+  Code,
+  Unsigned,
+  Signed,
+  Distance,
+  IsAgpr,
+  IsScalar,
+  IsPresent,
+  IsOneOf,
+  Has,
+  Lacks,
+  Selection,
+  Flags,
+  Text
+};
+
+enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed };
+
+struct Field {
+  uint32_t Value;
+  uint16_t Format;
+  FieldKind Kind;
+  FieldLayout Layout;
+  uint8_t Operand;
+  uint8_t Lo, Width, Shift;
+};
+
+struct FormOperand {
+  uint16_t Accepts;
+  uint16_t Mods;
+  uint8_t Size; ///< Where the type leaves it open and the form does not.
+  uint8_t SameAs;
+};
+
+struct FormatPiece {
+  uint32_t Text;
+  int32_t Min, Max;
+  uint32_t Tested, Shown;
+  int32_t Add;
+};
+
+struct NumberFormat {
+  uint32_t Separator, Otherwise;
+  uint16_t FirstPiece, NumPieces;
+};
+
+struct Form;
+
+namespace tables {
+extern const Field Fields[];
+extern const FormOperand FormOperands[];
+extern const FormatPiece Pieces[];
+extern const NumberFormat Formats[];
+} // namespace tables
+
+struct Form {
+  static constexpr unsigned MaxWords = 5;
+  static constexpr unsigned FixedWords = 3;
+
+  uint32_t Bits[FixedWords]; ///< What does not depend on the operands.
+  uint32_t Mnemonic;
+  uint32_t Flags;
+  uint16_t FirstField;
+  uint16_t FirstOperand;
+  uint8_t NumFields;
+  uint8_t NumOperands; ///< Optional ones included.
+  uint8_t Bytes;       ///< Less a literal.
+  bool IsGeneral;
+
+  const char *mnemonic() const { return tables::Strings + Mnemonic; }
+  std::span<const Field> fields() const {
+    return {tables::Fields + FirstField, NumFields};
+  }
+  const FormOperand &operand(unsigned Index) const {
+    return tables::FormOperands[FirstOperand + Index];
+  }
+};
+
+namespace tables {
+extern const Form Forms[];
+} // namespace tables
+
+/// Shortest first.
+inline std::span<const Form> formsOf(const InstrInfo &Info) {
+  return {tables::Forms + Info.FirstForm, Info.NumForms};
+}
+
+} // namespace gfxgen
+
+#endif

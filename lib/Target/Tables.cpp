@@ -1,0 +1,8 @@
+// The tables of processors, instructions and forms.
+
+#include "Target/Form.h"
+#include "Target/Target.h"
+
+namespace gfxgen::tables {
+#include "Generated/Tables.inc"
+} // namespace gfxgen::tables

@@ -1,0 +1,95 @@
+// Instruction sets, features, modes and limits.
+
+def Gfx9 : Isa<?>;
+def Gfx906 : Isa<Gfx9>;
+def Gfx908 : Isa<Gfx906>;
+def Gfx90a : Isa<Gfx908>;
+def Gfx940 : Isa<Gfx90a>;
+def Gfx950 : Isa<Gfx940>;
+def Gfx10 : Isa<Gfx9>;
+def Gfx103 : Isa<Gfx10>;
+def Gfx11 : Isa<Gfx103>;
+def Gfx115 : Isa<Gfx11>;
+def Gfx12 : Isa<Gfx115>;
+
+class GFX9<int n, string s = ""> : At<Gfx9, n, s>;
+class GFX906<int n, string s = ""> : At<Gfx906, n, s>;
+class GFX908<int n, string s = ""> : At<Gfx908, n, s>;
+class GFX90A<int n, string s = ""> : At<Gfx90a, n, s>;
+class GFX940<int n, string s = ""> : At<Gfx940, n, s>;
+class GFX950<int n, string s = ""> : At<Gfx950, n, s>;
+class GFX10<int n, string s = ""> : At<Gfx10, n, s>;
+class GFX103<int n, string s = ""> : At<Gfx103, n, s>;
+class GFX11<int n, string s = ""> : At<Gfx11, n, s>;
+class GFX115<int n, string s = ""> : At<Gfx115, n, s>;
+class GFX12<int n, string s = ""> : At<Gfx12, n, s>;
+
+// Registers and launch.
+def Accumulators : Feature<"accumulation registers">;
+def UnifiedRegisters : Feature<"vector and accumulation registers share one file">;
+def NullRegister : Feature<"a scalar register that reads 0 and drops writes">;
+def ArchitectedScratch : Feature<"the hardware sets up scratch; the stack uses scratch instructions">;
+def ArchitectedGroupIds : Feature<"group ids arrive in trap temporaries">;
+def PackedItemIds : Feature<"the three work-item ids arrive in one register">;
+def KernargPreload : Feature<"kernel arguments can arrive in scalar registers">;
+def IeeeModeBit : Feature<"the mode register has the IEEE and DX10 clamp bits">;
+
+// Arithmetic.
+def Sdwa : Feature<"operands that select a byte or a word">;
+def MadMix : Feature<"unfused multiply-add of mixed precision">;
+def FmaMix : Feature<"fused multiply-add of mixed precision">;
+def FastFma : Feature<"single-precision fused multiply-add at full rate">;
+def DotProducts : Feature<"dot products of packed values">;
+def Fp8 : Feature<"conversions and products of 8-bit floats">;
+def Xf32 : Feature<"matrix products of reduced-precision floats">;
+def RowBroadcast : Feature<"DPP can broadcast between rows and shift the wave">;
+def RowShare : Feature<"DPP can share and exchange lanes within a row">;
+
+// Memory and graphics.
+def Graphics : Feature<"exports and interpolation">;
+def Images : Feature<"image loads, stores, atomics and plain samples">;
+def ExtendedImages : Feature<"gathers, and samples with modifiers">;
+def CompressedExports : Feature<"exports of two 16-bit values in each register">;
+def ScratchWithoutAddress : Feature<"a scratch access may have no address register">;
+def ScratchWithBothAddresses : Feature<"a scratch access may add a scalar and a vector address">;
+
+// Hardware faults that change an encoding's reach. Hazards.td has the others.
+def FlatOffsetFault : Feature<"a flat access to global memory ignores its offset">;
+def NegativeScratchOffsetFault : Feature<"a scratch access with a negative offset may go astray">;
+
+def SupportsXnack : Feature<"can replay memory instructions after a page fault">;
+def SupportsSramEcc : Feature<"can correct errors in its memories">;
+def SupportsWave32 : Feature<"can run waves of 32 lanes">;
+def SupportsTgSplit : Feature<"can spread a group over compute units">;
+def WorkgroupProcessors : Feature<"compute units come in pairs that share LDS">;
+
+// Code must be safe under the first two unless they are switched off.
+def Xnack : Mode<"xnack", SupportsXnack, true, "memory instructions may be replayed">;
+def SramEcc : Mode<"sramecc", SupportsSramEcc, true, "16-bit loads may write the whole register">;
+def Wave32 : Mode<"wavefrontsize32", SupportsWave32, true, "waves have 32 lanes"> {
+  let Opposite = "wavefrontsize64";
+}
+def CuMode : Mode<"cumode", WorkgroupProcessors, false, "a group stays on one compute unit of a pair">;
+def TgSplit : Mode<"tgsplit", SupportsTgSplit, false, "a group may span compute units">;
+
+def AddressableSgprs : Limit<102, "scalar registers that code can name">;
+def AddressableVgprs : Limit<256, "vector registers that code can name">;
+def AddressableAgprs : Limit<0, "accumulation registers that code can name">;
+def SgprFile : Limit<800, "scalar registers of a SIMD; 0 if they never limit occupancy">;
+def SgprGranule : Limit<16, "the unit in which scalar registers are allotted">;
+def TrapSgprs : Limit<16, "scalar registers that a wave leaves for the trap handler">;
+def XnackSgprs : Limit<4, "scalar registers allotted beyond those named, under xnack">;
+def FlatScratchSgprs : Limit<6, "scalar registers allotted beyond those named, with flat scratch">;
+def VgprFile : Limit<256, "vector registers of a SIMD, for waves of 64 lanes">;
+def VgprGranule : Limit<4, "the unit in which vector registers are allotted to 64 lanes">;
+def VgprCountGranule : Limit<4, "the unit in which descriptors count vector registers of 64 lanes">;
+def TupleAlignment : Limit<1, "the alignment of tuples of vector registers">;
+def MaxWaves : Limit<10, "waves on a SIMD">;
+def SimdsPerCu : Limit<4, "SIMDs of a compute unit">;
+def GroupsPerCu : Limit<16, "groups of several waves on a compute unit">;
+def MaxUserSgprs : Limit<16, "scalar registers that a launch can fill">;
+def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group can have">;
+def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;
+def ScratchGranule : Limit<1024, "the unit in which a wave's scratch is allotted, in bytes">;
+def ConstantBus : Limit<1, "scalar registers and literals that a vector instruction can read">;
+def ImageAddresses : Limit<1, "separate address operands of an image instruction">;

@@ -1,0 +1,16 @@
+// Instructions of the compiler's own, which have no encoding.
+
+def Unencoded : Family;
+
+class PseudoInstruction<list<Trait> traits = []>
+    : Instruction<Pseudo, Unencoded, [], [], [], [Variadic] # traits>;
+
+def COPY : PseudoInstruction;  // result <- source
+def UNDEF : PseudoInstruction; // result
+def ENTRY : PseudoInstruction<[SideEffects]>; // what the function receives
+def FENCE : PseudoInstruction<[SideEffects, Loads, Stores]>;
+def INLINE_ASM : PseudoInstruction<[SideEffects]>;
+// Inline assembly that no record expresses, as bytes from LLVM's assembler.
+def RAW_CODE : PseudoInstruction<[SideEffects, Loads, Stores]>;
+// Waits for the kinds of access in its flags (`drain::`), if any is in flight.
+def SOFT_WAIT : PseudoInstruction<[SideEffects]>;

@@ -1,0 +1,115 @@
+// The classes that describe instructions and their operands.
+
+// What an operand can be. The generator knows these by name.
+class OperandClass;
+def Sgpr : OperandClass;
+def Vcc : OperandClass;     // Part of Sgpr.
+def Vgpr : OperandClass;
+def LowVgpr : OperandClass; // v0 to v127.
+def Agpr : OperandClass;
+def Inline : OperandClass;  // A constant with a code of its own.
+def Literal : OperandClass; // A constant in a dword after the instruction.
+def Short : OperandClass;   // A literal that is a signed 16-bit number.
+def UShort : OperandClass;  // A literal that is an unsigned 16-bit number.
+def Bits : OperandClass;    // A number in a field of the instruction.
+def Label : OperandClass;
+def Absent : OperandClass;
+
+// What an operand may do to its value; the masks are those of `mod::`.
+class Modifier<int mask> {
+  int Mask = mask;
+}
+def Neg : Modifier<0x1>;
+def Abs : Modifier<0x2>;
+def NegHi : Modifier<0x4>;
+def LoFromHi : Modifier<0x8>;
+def HiFromLo : Modifier<0x10>;
+def Sext : Modifier<0x20>;
+def SelectMask : Modifier<0x1c0>;
+def Half : Modifier<0x200>;
+
+// `Reading` is the `OperandType` that decides which constants are inline.
+class DataType<string reading, int size, list<Modifier> modifiers = []> {
+  string Reading = reading;
+  int Size = size; // In dwords; 0 when other operands decide it.
+  int SizeInWave64 = size;
+  list<Modifier> Modifiers = modifiers;
+}
+
+// The name of an operand, by which encodings and hazards find it.
+class Role;
+
+class Operand<Role role, DataType type, list<OperandClass> accepts> {
+  Role Name = role;
+  DataType Type = type;
+  list<OperandClass> Accepts = accepts; // An encoding may take fewer.
+  Register Fixed = ?;                   // The register that it must be.
+  Role TiedTo = ?;                      // The result whose register it shares.
+}
+
+class Tied<Role role, DataType type, list<OperandClass> accepts, Role result>
+    : Operand<role, type, accepts> {
+  let TiedTo = result;
+}
+
+// Bits of `Inst::Flags`, as `flag::Name`.
+class Flag<int mask> {
+  int Mask = mask;
+}
+
+// The part of the processor that runs an instruction.
+class Unit : Condition;
+
+// Instructions that share their encodings.
+class Family : Condition;
+
+// A property of an instruction, which the passes test as `trait::Name`.
+class Trait<string summary> : Condition {
+  string Summary = summary;
+}
+
+// State that an instruction reads or writes with no operand for it.
+class State<Register register> {
+  Register Holder = register;
+}
+
+// One way to write an instruction: a family, and a number in each instruction
+// set. The mnemonic is the record's name in lower case unless one is given.
+class Spelling<Family family, list<At> numbers> {
+  Family Encodings = family;
+  list<At> Numbers = numbers;
+  list<Feature> Needs = [];
+  string Mnemonic = "";
+}
+
+class Instruction<Unit unit, Family family, list<Operand> results,
+                  list<Operand> sources, list<At> numbers,
+                  list<Trait> traits = []> : Spelling<family, numbers> {
+  Unit RunsOn = unit;
+  list<Operand> Results = results;
+  list<Operand> Sources = sources;
+  list<Operand> Optional = []; // Sources that may follow the others.
+  list<Trait> Traits = traits;
+  list<State> Reads = [];
+  list<State> Writes = [];
+}
+
+// Another spelling of an instruction, which the encoder takes where the
+// operands allow it and it is no longer.
+class Variant<Instruction of, string mnemonic, Family family, list<At> numbers>
+    : Spelling<family, numbers> {
+  Instruction Of = of;
+  let Mnemonic = mnemonic;
+}
+
+// Each computes what the other does with the first two sources exchanged.
+class Mirrors<Instruction first, Instruction second> {
+  Instruction First = first;
+  Instruction Second = second;
+}
+
+// Cycles until the result is ready. The largest figure that applies counts.
+class Latency<list<Condition> when, int cycles> {
+  list<Condition> When = when;
+  int Cycles = cycles;
+}

@@ -1,0 +1,82 @@
+// The classes that describe processors.
+
+// Something that holds or not for an instruction on a processor: an instruction
+// set, a feature, a unit, a family or a trait.
+class Condition;
+
+// A numbering of instructions. It has all that its base has, until a record
+// says otherwise.
+class Isa<Isa base> : Condition {
+  Isa Base = base;
+}
+
+// What the passes may ask of a processor, as `Feature::Name`.
+class Feature<string summary> : Condition {
+  string Summary = summary;
+}
+
+// A feature that the user switches with -mattr, on processors with `Needs`.
+class Mode<string spelling, Feature needs, bit byDefault, string summary>
+    : Feature<summary> {
+  string Spelling = spelling;
+  string Opposite = ""; // A spelling that switches it off.
+  Feature Needs = needs;
+  bit ByDefault = byDefault;
+}
+
+// A figure of a processor, which the passes read as `limits().Name`.
+class Limit<int usual, string summary> {
+  int Usual = usual;
+  string Summary = summary;
+}
+
+class Is<Limit limit, int value> {
+  Limit Which = limit;
+  int Value = value;
+}
+
+// What several processors have in common: a difference from another design.
+// Either of the first two may be `?`: no base, or the base's instruction set.
+class Design<Design base, Isa isa, list<Feature> add = [],
+             list<Feature> remove = [], list<Is> limits = []> {
+  Design Base = base;
+  Isa InstructionSet = isa;
+  list<Feature> Add = add;
+  list<Feature> Remove = remove;
+  list<Is> Limits = limits;
+}
+
+// A design that -mcpu can name. Underscores in the name become hyphens.
+class Processor<Design base, int elf, list<Feature> add = [],
+                list<Feature> remove = [], list<Is> limits = []>
+    : Design<base, ?, add, remove, limits> {
+  int Elf = elf;          // EF_AMDGPU_MACH
+  int GenericVersion = 0; // Of a processor that stands for several.
+}
+
+// An opcode or a register's code from an instruction set on, with its spelling
+// where that changes too.
+class At<Isa isa, int number, string spelling = ""> {
+  Isa From = isa;
+  int Number = number;
+  string Spelling = spelling;
+}
+
+// The number of what an instruction set has dropped.
+defvar Gone = -1;
+
+// `Number` is the compiler's own, `reg::Name`, the same on all processors.
+class Register<string spelling, int number, int size, list<At> codes> {
+  string Spelling = spelling;
+  int Number = number;
+  int Size = size;
+  list<At> Codes = codes;
+  bit IsFile = false;
+  bit HasHalves = !eq(size, 2);
+}
+
+// Numbered registers, of which an operand takes a run.
+class RegisterFile<string prefix, int first, int count, list<At> codes>
+    : Register<prefix, first, count, codes> {
+  let IsFile = true;
+}
