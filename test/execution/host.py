@@ -86,11 +86,14 @@ def ask_host(module: str, launches: Sequence[Launch]) -> list[Launch]:
         [LLVM / "clang", "-O2", "-fPIC", "-shared", RUNTIME, "-o", output]))
     slots = max(len(launch.arguments) for launch in launches)
     with tempfile.TemporaryDirectory() as folder:
-        source, code, shared = (Path(folder, f"host.{kind}") for kind in ("ll", "o", "so"))
+        source, bitcode, code, shared = (Path(folder, f"host.{kind}")
+                                         for kind in ("ll", "bc", "o", "so"))
         source.write_text("".join([retarget(module),
                                    f"@host_arguments = global [{slots} x ptr] zeroinitializer\n",
                                    *(starter(i, launch) for i, launch in enumerate(launches))]))
-        run([LLC, "-O0", "-relocation-model=pic", "-filetype=obj", source, "-o", code])
+        # The host's code generator fails on some operations on vectors.
+        run([LLVM / "opt", "-passes=scalarizer", source, "-o", bitcode])
+        run([LLC, "-O0", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", code])
         # LLVM's own runtime has the conversions of half and bfloat and the 128-bit divisions.
         run([LLVM / "clang", "-shared", "-fuse-ld=lld", "--rtlib=compiler-rt", "-Wl,-Bsymbolic",
              code, runtime, "-lm", "-o", shared])
