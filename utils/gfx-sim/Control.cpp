@@ -1,0 +1,311 @@
+// Branches, calls, waits, barriers, messages and the hardware registers.
+
+#include "Machine.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gfxsim {
+namespace {
+
+/// The cycle model's price of refilling the instruction buffer.
+constexpr unsigned JumpCycles = 4;
+
+struct ControlForm : Form {
+  Operand Destination, Source;
+};
+
+const ControlForm &operands(const Instruction &I) {
+  return I.form<ControlForm>();
+}
+
+void nothing(Wave &, const Instruction &) {}
+
+void jump(Wave &W, U64 Target) {
+  W.Pc = Target;
+  W.Cycles += JumpCycles;
+}
+
+U64 branchTarget(const Wave &W, const Instruction &I) {
+  return W.Pc + 4 * I64(I16(I.Immediate));
+}
+
+void branchIf(Wave &W, const Instruction &I, bool Taken) {
+  if (I.Immediate == 0x3f && W.M.Cpu.has(Rdna1Hazards))
+    W.M.fault(
+        "hazard",
+        "branch-offset: this processor mishandles a branch by 0x3f words");
+  if (Taken)
+    jump(W, branchTarget(W, I));
+}
+
+void call(Wave &W, const Instruction &I, U64 Callee) {
+  W.write(operands(I).Destination, W.Pc);
+  W.enterFunction(Callee, W.Pc);
+  jump(W, Callee);
+}
+
+void setPc(Wave &W, const Instruction &I) {
+  U64 Target = W.read(operands(I).Source);
+  W.leaveFunction(Target);
+  jump(W, Target);
+}
+
+void waitCounts(Wave &W, const Instruction &I) {
+  U16 Bits = I.Immediate;
+  unsigned Generation = W.M.Cpu.Generation;
+  if (Generation >= 11) {
+    W.Waits.wait(Counter::Load, field(Bits, 10, 6));
+    W.Waits.wait(Counter::Lds, field(Bits, 4, 6));
+    W.Waits.wait(Counter::Export, field(Bits, 0, 3));
+    return;
+  }
+  W.Waits.wait(Counter::Load, field(Bits, 0, 4) | field(Bits, 14, 2) << 4);
+  W.Waits.wait(Counter::Lds, field(Bits, 8, Generation == 9 ? 4 : 6));
+  W.Waits.wait(Counter::Export, field(Bits, 4, 3));
+}
+
+template <Counter C> void waitOn(Wave &W, const Instruction &I) {
+  const Operand &Extra = operands(I).Source;
+  W.Waits.wait(C, I.Immediate + (Extra.isRegister() ? W.read(Extra) : 0));
+}
+
+template <Counter C> void waitWithLds(Wave &W, const Instruction &I) {
+  W.Waits.wait(C, field(I.Immediate, 8, 6));
+  W.Waits.wait(Counter::Lds, field(I.Immediate, 0, 6));
+}
+
+void waitIdle(Wave &W, const Instruction &) {
+  for (unsigned C = 0; C < NumCounters; ++C)
+    W.Waits.wait(Counter(C), 0);
+}
+
+void barrier(Wave &W, const Instruction &) {
+  W.signalBarrier();
+  W.AwaitedBarrier = W.SignalledBarrier;
+}
+
+void endProgram(Wave &W, const Instruction &) { W.end(); }
+
+enum HardwareRegister {
+  ModeRegister = 1,
+  MemoryBases = 15,
+  FlatScratchLow = 20,
+  FlatScratchHigh = 21
+};
+
+/// The register that s_getreg or s_setreg names, if it is one that holds state.
+U32 *stateRegister(Wave &W, unsigned Id) {
+  if (Id == ModeRegister)
+    return &W.Mode;
+  if (W.M.Cpu.Generation >= 10 &&
+      (Id == FlatScratchLow || Id == FlatScratchHigh))
+    return &W.Scalars[FlatScratch + Id - FlatScratchLow];
+  return nullptr;
+}
+
+void setBits(U32 &Word, unsigned First, unsigned Count, U32 Value) {
+  U32 Mask = lowBits(Count) << First;
+  Word = (Word & ~Mask) | (Value << First & Mask);
+}
+
+void getRegister(Wave &W, const Instruction &I) {
+  unsigned Id = field(I.Immediate, 0, 6);
+  // The others describe where and when the wave runs, which is arbitrary.
+  U32 Value = junk(W.M.Settings.Seed, Id);
+  if (const U32 *State = stateRegister(W, Id))
+    Value = *State;
+  else if (Id == MemoryBases)
+    Value = SharedAperture >> 48 << 16 | PrivateAperture >> 48;
+  W.write(operands(I).Destination, field(Value, field(I.Immediate, 6, 5),
+                                         field(I.Immediate, 11, 5) + 1));
+}
+
+void setRegister(Wave &W, const Instruction &I) {
+  U32 *State = stateRegister(W, field(I.Immediate, 0, 6));
+  if (!State)
+    return W.M.fault("unimplemented",
+                     "gfx-sim does not implement this hardware register");
+  setBits(*State, field(I.Immediate, 6, 5), field(I.Immediate, 11, 5) + 1,
+          W.read(operands(I).Source));
+}
+
+void setIndex(Wave &W, const Instruction &I) {
+  setBits(W.Scalars[M0], 0, 8, W.read(operands(I).Source));
+}
+
+void startIndexing(Wave &W, const Instruction &I) {
+  setIndex(W, I);
+  setBits(W.Scalars[M0], 12, 4, I.Immediate >> 8);
+  setBits(W.Mode, IndexingOn, 1, 1);
+}
+
+void sendMessage(Wave &W, const Instruction &I) {
+  constexpr unsigned DeallocateVgprs = 3, AllocateGeometry = 9;
+  if (W.M.Cpu.Generation >= 11 && I.Immediate == DeallocateVgprs)
+    return;
+  W.Waits.issue(I, Counter::Scalar, Queue::Unordered);
+  if (W.M.ShaderStage)
+    W.M.Recorded["message." + utostr(W.Index)] +=
+        utohexstr(I.Immediate, true, 4) +
+        (I.Immediate == AllocateGeometry ? utohexstr(W.Scalars[M0], true, 8)
+                                         : "");
+}
+
+void readClock(Wave &W, const Instruction &I) {
+  W.write(operands(I).Destination, W.Cycles);
+  W.Waits.issue(I, Counter::Scalar, Queue::Unordered);
+}
+
+void trap(Wave &W, const Instruction &I) {
+  constexpr unsigned DebugTrap = 3;
+  if (I.Immediate != DebugTrap)
+    W.M.fault("trap", "the program traps");
+}
+
+enum Uses : U8 {
+  None = 0,
+  /// The first operand is written.
+  Result = 1,
+  /// The next operand is read.
+  Input = 2,
+  ReadsVcc = 4,
+  ReadsExec = 8,
+  WritesM0 = 16,
+};
+
+struct ControlOp {
+  StringLiteral Name;
+  U32 Properties;
+  unsigned Operands;
+  void (*Execute)(Wave &, const Instruction &);
+};
+
+#define DO(Action)                                                             \
+  []([[maybe_unused]] Wave &W, [[maybe_unused]] const Instruction &I) {        \
+    Action;                                                                    \
+  }
+
+constexpr ControlOp ControlOps[] = {
+    {"s_waitcnt", Wait, None, waitCounts},
+    {"s_waitcnt_vmcnt", Wait, Input, waitOn<Counter::Load>},
+    {"s_waitcnt_vscnt", Wait, Input, waitOn<Counter::Store>},
+    {"s_waitcnt_lgkmcnt", Wait, Input, waitOn<Counter::Lds>},
+    {"s_waitcnt_expcnt", Wait, Input, waitOn<Counter::Export>},
+    {"s_wait_loadcnt", Wait, None, waitOn<Counter::Load>},
+    {"s_wait_storecnt", Wait, None, waitOn<Counter::Store>},
+    {"s_wait_samplecnt", Wait, None, waitOn<Counter::Sample>},
+    {"s_wait_dscnt", Wait, None, waitOn<Counter::Lds>},
+    {"s_wait_kmcnt", Wait, None, waitOn<Counter::Scalar>},
+    {"s_wait_expcnt", Wait, None, waitOn<Counter::Export>},
+    {"s_wait_loadcnt_dscnt", Wait, None, waitWithLds<Counter::Load>},
+    {"s_wait_storecnt_dscnt", Wait, None, waitWithLds<Counter::Store>},
+    {"s_wait_idle", Wait, None, waitIdle},
+    {"s_branch", Branch, None, DO(branchIf(W, I, true))},
+    {"s_cbranch_scc0", Branch, None, DO(branchIf(W, I, !W.Scc))},
+    {"s_cbranch_scc1", Branch, None, DO(branchIf(W, I, W.Scc))},
+    {"s_cbranch_vccz", Branch, ReadsVcc, DO(branchIf(W, I, !W.laneMask(Vcc)))},
+    {"s_cbranch_vccnz", Branch, ReadsVcc, DO(branchIf(W, I, W.laneMask(Vcc)))},
+    {"s_cbranch_execz", Branch, ReadsExec, DO(branchIf(W, I, !W.exec()))},
+    {"s_cbranch_execnz", Branch, ReadsExec, DO(branchIf(W, I, W.exec()))},
+    {"s_getpc_b64", Salu, Result, DO(W.write(operands(I).Destination, W.Pc))},
+    {"s_setpc_b64", Salu, Input, setPc},
+    {"s_swappc_b64", Salu, Result | Input,
+     DO(call(W, I, W.read(operands(I).Source)))},
+    {"s_call_b64", Salu, Result, DO(call(W, I, branchTarget(W, I)))},
+    {"s_endpgm", 0, None, endProgram},
+    {"s_barrier", 0, None, barrier},
+    {"s_barrier_signal", 0, None, DO(W.signalBarrier())},
+    {"s_barrier_signal_isfirst", 0, None,
+     DO(W.Scc = !W.G.Arrived; W.signalBarrier())},
+    {"s_barrier_wait", 0, None, DO(W.AwaitedBarrier = W.SignalledBarrier)},
+    {"s_getreg_b32", Salu, Result, getRegister},
+    {"s_setreg_b32", Salu, Input, setRegister},
+    {"s_setreg_imm32_b32", Salu, Input, setRegister},
+    {"s_round_mode", 0, None, DO(setBits(W.Mode, RoundSingle, 4, I.Immediate))},
+    {"s_denorm_mode", 0, None,
+     DO(setBits(W.Mode, DenormSingle, 4, I.Immediate))},
+    {"s_set_gpr_idx_on", Salu, Input | WritesM0, startIndexing},
+    {"s_set_gpr_idx_idx", Salu, Input | WritesM0, setIndex},
+    {"s_set_gpr_idx_mode", 0, WritesM0,
+     DO(setBits(W.Scalars[M0], 12, 4, I.Immediate))},
+    {"s_set_gpr_idx_off", 0, None, DO(setBits(W.Mode, IndexingOn, 1, 0))},
+    {"s_sendmsg", ReadsM0Early, None, sendMessage},
+    {"s_sendmsg_rtn_b32", 0, Result, readClock},
+    {"s_sendmsg_rtn_b64", 0, Result, readClock},
+    {"s_memtime", Smem, Result, readClock},
+    {"s_memrealtime", Smem, Result, readClock},
+    {"s_dcache_inv", Smem, None, DO(W.M.Global.invalidateScalarCache())},
+    {"s_dcache_inv_vol", Smem, None, DO(W.M.Global.invalidateScalarCache())},
+    {"s_trap", 0, None, trap},
+    {"s_sethalt", 0, None,
+     DO(if (I.Immediate) W.M.fault("trap", "the program halts"))},
+    {"s_code_end", 0, None,
+     DO(W.M.fault("bad-jump", "control runs off the end of the code"))},
+};
+
+#undef DO
+
+/// These change only timing, or state that the simulator does not have.
+constexpr StringLiteral Hints[] = {"s_nop",
+                                   "s_delay_alu",
+                                   "s_clause",
+                                   "s_waitcnt_depctr",
+                                   "s_wait_bvhcnt",
+                                   "s_wait_event",
+                                   "s_sleep",
+                                   "s_sleep_var",
+                                   "s_wakeup",
+                                   "s_setprio",
+                                   "s_inst_prefetch",
+                                   "s_set_inst_prefetch_distance",
+                                   "s_icache_inv",
+                                   "s_gl1_inv",
+                                   "s_dcache_wb",
+                                   "s_dcache_wb_vol",
+                                   "s_incperflevel",
+                                   "s_decperflevel",
+                                   "s_ttracedata",
+                                   "s_ttracedata_imm",
+                                   "s_version",
+                                   "s_prefetch_data",
+                                   "s_prefetch_data_pc_rel",
+                                   "s_prefetch_inst",
+                                   "s_prefetch_inst_pc_rel",
+                                   "s_buffer_prefetch_data"};
+
+} // namespace
+
+bool bindControl(Binder &B) {
+  if (is_contained(Hints, B.Name)) {
+    B.I.Execute = nothing;
+    if (B.Name == "s_nop")
+      B.I.Cycles = B.I.WaitStates = field(B.I.Immediate, 0, 4) + 1;
+    return true;
+  }
+  const ControlOp *Op = findByName(ControlOps, B.Name);
+  if (!Op)
+    return false;
+  B.I.Execute = Op->Execute;
+  B.I.Properties = Op->Properties;
+  auto &F = B.makeForm<ControlForm>();
+  if (Op->Operands & Result)
+    F.Destination = B.write(B.S[0]);
+  // A hardware register without a name is printed as a number, before the
+  // source.
+  if (Op->Operands & Input && !B.S.Operands.empty())
+    F.Source =
+        B.read(B.Name.starts_with("s_setreg") ? B.S.Operands.back()
+                                              : B.S[Op->Operands & Result]);
+  if (Op->Operands & (ReadsVcc | ReadsExec))
+    B.read(B.laneMask(Op->Operands & ReadsVcc ? Vcc : Exec), Type::Int32,
+           Role::Implicit);
+  if (Op->Operands & WritesM0)
+    B.write(Operand::registers(M0));
+  if (B.Name == "s_sendmsg")
+    B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
+  return true;
+}
+
+} // namespace gfxsim

@@ -1,0 +1,179 @@
+// Runs the waves of a group, interleaved in a seeded order.
+
+#include "Machine.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace gfxsim {
+
+Machine::Machine(const CodeObject &Object, const Options &Settings,
+                 const Resources &Limits)
+    : Object(Object), Cpu(*Object.Cpu), Settings(Settings), Limits(Limits),
+      Global(Settings.Seed), Code(*this) {
+  for (const Section &S : Object.Sections)
+    Global.map(S.Address, S.Size, S.Bytes, Memory::Rest::Zeros, S.Writable);
+}
+
+void Machine::fault(StringRef Rule, const Twine &Message) {
+  if (stopped())
+    return;
+  std::string Text = Message.str();
+  if (Current)
+    Text = Object.describe(Current->Address) + ": " +
+           (Current->Text.empty() ? "" : "'" + Current->Text + "': ") + Text;
+  Result.Fault = {Rule.str(), Text};
+}
+
+std::string Machine::describe(const Instruction &I) const {
+  return "'" + I.Text + "' at " + Object.describe(I.Address);
+}
+
+U32 Machine::undefinedWord(U64 Place) const {
+  return junk(Settings.Seed, Place);
+}
+
+Wave::Wave(Machine &M, Group &G, unsigned Index)
+    : M(M), G(G), Index(Index), Size(M.Limits.WaveSize), Mode(M.Limits.Mode),
+      Vectors(M.Limits.Vgprs + M.Limits.Agprs), Waits(*this), Hazards(*this) {
+  U64 Seed = mix(M.Settings.Seed, U64(M.Epoch) << 8 | Index), Place = 0;
+  for (U32 &Word : Scalars)
+    Word = junk(Seed, Place++);
+  for (Row &Lanes : Vectors) {
+    U32 First = junk(Seed, Place++);
+    for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
+      Lanes[Lane] = (First + Lane * 0x9e3779b9) | 0x04040404;
+  }
+}
+
+static void releaseBarrier(Machine &M, Group &G) {
+  if (G.Arrived == 0 || G.Arrived < G.Running)
+    return;
+  G.Arrived = 0;
+  ++G.BarriersPassed;
+  ++M.Epoch;
+}
+
+void Wave::forgetFinishedStores() {
+  erase_if(RecentStores,
+           [&, Step = U64(0), Finished = false](const StoreRecord &R) mutable {
+             if (std::exchange(Step, R.Step) != R.Step)
+               Finished = !Waits.inFlight(Step);
+             return Finished;
+           });
+}
+
+void Wave::signalBarrier() {
+  forgetFinishedStores();
+  erase_if(G.Unpublished,
+           [&](const StoreRecord &R) { return R.Writer == this; });
+  append_range(G.Unpublished, RecentStores);
+  SignalledBarrier = G.BarriersPassed + 1;
+  ++G.Arrived;
+  releaseBarrier(M, G);
+}
+
+void Wave::end() {
+  Ended = true;
+  --G.Running;
+  releaseBarrier(M, G);
+}
+
+static bool canRun(const Wave &W) {
+  return !W.Ended && W.AwaitedBarrier <= W.G.BarriersPassed;
+}
+
+static void runWave(Wave &W, U64 Quantum) {
+  Machine &M = W.M;
+  const Instruction *I = nullptr;
+  for (; Quantum && canRun(W) && !M.stopped(); --Quantum) {
+    if (W.Pc == M.PartEnd && M.PartEnd) {
+      W.Waits.checkIdle();
+      return W.end();
+    }
+    if (!I || W.Pc != I->Address + I->Size)
+      I = M.Code.fetch(W.Pc);
+    else
+      I = I->Next ? I->Next : (I->Next = M.Code.fetch(W.Pc));
+    if (!I)
+      return;
+    M.Current = I;
+    if (M.Result.Executed == M.Settings.MaxSteps)
+      return M.fault("step-limit",
+                     "still running after " + Twine(M.Settings.MaxSteps) +
+                         " instructions; --max-steps raises the limit");
+    ++M.Result.Executed;
+    ++W.Steps;
+    W.Cycles += I->Cycles;
+    W.Pc += I->Size;
+    W.Waits.check(*I);
+    W.Hazards.check(*I);
+    I->Execute(W, *I);
+  }
+}
+
+void Machine::runGroup(unsigned NumWaves, function_ref<void(Wave &)> Prepare) {
+  Group G;
+  G.Waves = G.Running = NumWaves;
+  G.FirstEpoch = ++Epoch;
+  // Padded for loads that are widened to their alignment.
+  G.Lds.resize(alignTo(Limits.LdsBytes, 16));
+  for (size_t At = 0; At < G.Lds.size(); At += 4) {
+    U32 Word = undefinedWord(At);
+    std::memcpy(&G.Lds[At], &Word, 4);
+  }
+  if (synthetic())
+    G.LdsHistory.resize(G.Lds.size());
+  std::deque<Wave> Waves;
+  for (unsigned Index = 0; Index < NumWaves; ++Index)
+    Prepare(Waves.emplace_back(*this, G, Index));
+
+  for (U64 Turn = 0; G.Running && !stopped(); ++Turn) {
+    U64 Choice = mix(Settings.Seed, U64(G.FirstEpoch) << 40 | Turn);
+    unsigned Tried = 0, First = Choice % NumWaves;
+    while (Tried < NumWaves && !canRun(Waves[(First + Tried) % NumWaves]))
+      ++Tried;
+    if (Tried == NumWaves)
+      return fault("deadlock",
+                   "every wave waits at a barrier that none can complete");
+    // To compare two compilations, the order must not depend on the number of
+    // instructions. Then only a wave that seems to spin is interrupted.
+    U64 Quantum =
+        synthetic() || NumWaves == 1 ? 1 << 18 : 1 << (Choice >> 32) % 9;
+    runWave(Waves[(First + Tried) % NumWaves], Quantum);
+  }
+  for (const Wave &W : Waves)
+    Result.Cycles = std::max(Result.Cycles, W.Cycles);
+}
+
+Outcome Machine::finish() {
+  if (!Settings.ListStores)
+    return std::move(Result);
+  std::string &Text = Result.Stores;
+  // Compilers lay variables out differently, so those go by name.
+  const Symbol *Variable = nullptr;
+  U64 Expected = 0;
+  std::string *Line = nullptr;
+  Global.forEachStored([&](U64 Address, U8 Byte) {
+    if (Variable && Address - Variable->Address >= Variable->Size) {
+      Variable = nullptr;
+      Line = nullptr;
+    }
+    if (!Variable && Object.sectionAt(Address))
+      Variable = Object.symbolAt(Address);
+    U64 Offset = Address - (Variable ? Variable->Address : 0);
+    if (!Line || Address != Expected || Offset % 32 == 0)
+      Line = &Recorded[(Variable ? Variable->Name + "+" : "") +
+                       utohexstr(Offset, true, 12)];
+    *Line += {hexdigit(Byte >> 4, true), hexdigit(Byte & 15, true)};
+    Expected = Address + 1;
+  });
+  for (const auto &[Place, Value] : Recorded)
+    Text.append(Place).append(" ").append(Value).append("\n");
+  return std::move(Result);
+}
+
+} // namespace gfxsim

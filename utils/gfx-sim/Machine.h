@@ -1,0 +1,207 @@
+// The state of a run: the machine, its current group, and that group's waves.
+
+#ifndef GFXSIM_MACHINE_H
+#define GFXSIM_MACHINE_H
+
+#include "CodeObject.h"
+#include "Decoder.h"
+#include "Hazards.h"
+#include "Memory.h"
+#include "Simulator.h"
+#include "Waits.h"
+
+#include "llvm/ADT/Twine.h"
+
+namespace gfxsim {
+
+constexpr unsigned MaxLanes = 64;
+/// One VGPR.
+using Row = std::array<U32, MaxLanes>;
+
+/// What a descriptor or a shader's registers declare.
+struct Resources {
+  unsigned WaveSize = 64;
+  unsigned Sgprs = 0, Vgprs = 0, Agprs = 0;
+  U32 LdsBytes = 0, ScratchBytes = 0;
+  /// The MODE register at launch.
+  U32 Mode = 0;
+  /// Whether a group's waves may be served by different first-level caches.
+  bool SpansCaches = false;
+};
+
+enum class Space : U8 { Global, Lds, Scratch };
+
+/// Bytes that a store wrote, for as long as it may be unfinished.
+struct StoreRecord {
+  const Wave *Writer;
+  const Instruction *I;
+  U64 Step, Begin, End;
+  Space Where;
+};
+
+struct Group {
+  std::vector<U8> Lds;
+  std::vector<ByteHistory> LdsHistory;
+  unsigned Waves = 0, Running = 0, Arrived = 0;
+  U32 BarriersPassed = 0, FirstEpoch = 0;
+  /// Stores that were unfinished when their wave last reached a barrier.
+  std::vector<StoreRecord> Unpublished;
+};
+
+/// What a shader did besides storing to memory, by a name that does not depend
+/// on the order in which it did so.
+using Outputs = std::map<std::string, std::string>;
+
+struct Machine {
+  const CodeObject &Object;
+  const Processor &Cpu;
+  const Options &Settings;
+  const Resources Limits;
+  Memory Global;
+  Decoder Code;
+  Outputs Recorded;
+  /// Set when a shader runs.
+  std::optional<Stage> ShaderStage;
+  /// Where a shader part falls off its end.
+  U64 PartEnd = 0;
+  U32 Epoch = 0;
+  const Instruction *Current = nullptr;
+  Outcome Result;
+
+  Machine(const CodeObject &Object, const Options &Settings,
+          const Resources &Limits);
+
+  bool stopped() const { return Result.Fault.has_value(); }
+  bool synthetic() const { return Settings.SyntheticSeed.has_value(); }
+  /// Stops the run at the current instruction. Only the first fault is kept.
+  void fault(llvm::StringRef Rule, const llvm::Twine &Message);
+  /// As "'s_nop 0' at function+0x10".
+  std::string describe(const Instruction &I) const;
+  /// What LDS and scratch hold before they are written.
+  U32 undefinedWord(U64 Place) const;
+
+  /// Runs one group to its end. Prepare sets up each wave's registers.
+  void runGroup(unsigned Waves, llvm::function_ref<void(Wave &)> Prepare);
+  /// Completes Result.
+  Outcome finish();
+};
+
+/// The registers at a call, to compare with those at its return.
+struct CallFrame {
+  U64 Callee, ReturnAddress;
+  std::array<U32, NumScalarRegisters> Scalars;
+  std::vector<Row> Vectors;
+};
+
+/// The exports that a wave has made, as far as their order matters.
+struct ExportState {
+  bool ColourDone = false, PositionDone = false, PositionSeen = false;
+};
+
+struct Wave {
+  Machine &M;
+  Group &G;
+  const unsigned Index, Size;
+  U64 Pc = 0;
+  std::array<U32, NumScalarRegisters> Scalars;
+  bool Scc = true;
+  U32 Mode;
+  /// The VGPRs, then the AGPRs.
+  std::vector<Row> Vectors;
+  /// Word n of each lane's scratch. Grows as it is touched.
+  std::vector<Row> Scratch;
+
+  bool Ended = false;
+  /// The wave runs only once the group has passed this many barriers.
+  U32 AwaitedBarrier = 0, SignalledBarrier = 0;
+  U64 Steps = 0, Cycles = 0;
+  WaitTracker Waits;
+  HazardTracker Hazards;
+  std::vector<StoreRecord> RecentStores;
+  bool LoadsIntoLds = false;
+  std::vector<CallFrame> Calls;
+  ExportState Exports;
+  /// The lanes of a pixel shader that only help with derivatives at launch.
+  U64 HelperLanes = 0;
+
+  Wave(Machine &M, Group &G, unsigned Index);
+
+  Row &vector(unsigned Reg) {
+    return Vectors[Reg < Agpr0 ? Reg - Vgpr0 : Reg - Agpr0 + M.Limits.Vgprs];
+  }
+  U64 pair(unsigned Reg) const {
+    return Scalars[Reg] | U64(Scalars[Reg + 1]) << 32;
+  }
+  void setPair(unsigned Reg, U64 Value) {
+    Scalars[Reg] = Value;
+    Scalars[Reg + 1] = Value >> 32;
+  }
+  U64 laneMask(unsigned Reg) const {
+    return Size == 64 ? pair(Reg) : Scalars[Reg];
+  }
+  U64 exec() const { return laneMask(Exec); }
+
+  /// The value of anything but a VGPR.
+  U64 read(const Operand &Op) const {
+    switch (Op.Kind) {
+    case Operand::Scalar:
+      return Op.Count > 1 ? pair(Op.Reg) : Scalars[Op.Reg];
+    case Operand::Scc:
+      return Scc;
+    case Operand::VccZero:
+      return !laneMask(Vcc);
+    case Operand::ExecZero:
+      return !exec();
+    default:
+      return Op.Value;
+    }
+  }
+  /// One lane's value of any operand of up to 64 bits.
+  U64 read(const Operand &Op, unsigned Lane) {
+    if (Op.Kind != Operand::Vector)
+      return read(Op);
+    return vector(Op.Reg)[Lane] |
+           (Op.Count > 1 ? U64(vector(Op.Reg + 1)[Lane]) << 32 : 0);
+  }
+  void write(const Operand &Op, U64 Value) {
+    if (Op.Count > 1)
+      setPair(Op.Reg, Value);
+    else if (Op)
+      Scalars[Op.Reg] = Value;
+  }
+
+  /// Not zero for the first wave, so that code which forgets it fails.
+  U32 scratchOffset() const { return (Index + 1) << 24; }
+
+  /// From gfx12 on, the ids of group and wave are in trap temporaries.
+  void setGroupId(std::array<U32, 3> Id) {
+    Scalars[Ttmp0 + 7] = Id[2] << 16 | Id[1];
+    Scalars[Ttmp0 + 8] = Index << 25;
+    Scalars[Ttmp0 + 9] = Id[0];
+  }
+
+  void forgetFinishedStores();
+  void signalBarrier();
+  void end();
+  void enterFunction(U64 Callee, U64 ReturnAddress);
+  /// Checks the preserved registers, if a jump to Target is a return.
+  void leaveFunction(U64 Target);
+};
+
+/// Fields of the MODE register.
+enum ModeBit : unsigned {
+  RoundSingle = 0,
+  RoundDouble = 2,
+  DenormSingle = 4,
+  DenormDouble = 6,
+  Dx10Clamp = 8,
+  IeeeMode = 9,
+  IndexingOn = 27,
+};
+
+/// Reports a shader that ends without the export that its stage owes.
+void checkExportsComplete(Wave &W);
+
+} // namespace gfxsim
+
+#endif

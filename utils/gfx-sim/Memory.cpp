@@ -1,0 +1,86 @@
+#include "Memory.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace gfxsim {
+
+bool ByteHistory::races(Access Kind, Accessor Who, U32 GroupStart,
+                        bool ChangesValue) {
+  auto Unordered = [&](Access Earlier) {
+    Accessor Other = Last[int(Earlier)];
+    return Other.Epoch &&
+           (Other.Epoch < GroupStart ||
+            (Other.Epoch == Who.Epoch &&
+             (Other.Item != Who.Item || Who.Item == Accessor::Several)));
+  };
+  // A store of the value that is there already gives the same in any order.
+  bool Race = Kind == Access::Load
+                  ? Unordered(Access::Store) || Unordered(Access::Atomic)
+                  : ChangesValue &&
+                        (Unordered(Access::Load) || Unordered(Access::Store) ||
+                         (Kind == Access::Store && Unordered(Access::Atomic)));
+  // To a later store, such a store matters as a load would.
+  if (!ChangesValue && Kind == Access::Store)
+    Kind = Access::Load;
+  Accessor &Mine = Last[int(Kind)];
+  if (Unordered(Kind))
+    Mine.Item = Accessor::Several;
+  else
+    Mine = Who;
+  return Race;
+}
+
+Memory::Page &Memory::findOrMake(U64 Number) {
+  std::unique_ptr<Page> &Slot = Pages[Number];
+  if (Slot)
+    return *Slot;
+  Slot = std::make_unique<Page>();
+  Page &New = *Slot;
+  U64 Start = Number * PageSize;
+  for (unsigned At = 0; At < PageSize; At += 4) {
+    U32 Word = Everywhere ? Everywhere(Start + At) : junk(JunkSeed, Start + At);
+    std::memcpy(New.Bytes + At, &Word, 4);
+  }
+  if (Everywhere)
+    New.Mapped = New.Writable.set();
+  for (const Region &R : Regions)
+    for (U64 At = std::max(Start, R.Address);
+         At < R.Address + R.Size && At - Start < PageSize; ++At) {
+      U64 Offset = At - R.Address;
+      New.Mapped[At - Start] = true;
+      New.Writable[At - Start] = R.Writable;
+      if (Offset < R.Content.size())
+        New.Bytes[At - Start] = R.Content[Offset];
+      else if (R.Fill == Rest::Zeros)
+        New.Bytes[At - Start] = 0;
+    }
+  return New;
+}
+
+std::vector<U8> Memory::copyOut(U64 Address, U64 Size) {
+  std::vector<U8> Bytes(Size);
+  for (U64 At = 0; At < Size; ++At)
+    Bytes[At] = pageAt(Address + At).Bytes[(Address + At) % PageSize];
+  return Bytes;
+}
+
+void Memory::forEachStored(function_ref<void(U64, U8)> Visit) const {
+  std::vector<std::pair<U64, const Page *>> Dirty;
+  for (const auto &[Number, P] : Pages)
+    if (P->Stored.any())
+      Dirty.emplace_back(Number, P.get());
+  sort(Dirty, less_first());
+  for (auto [Number, P] : Dirty)
+    for (unsigned At = 0; At < PageSize; ++At)
+      if (P->Stored[At])
+        Visit(Number * PageSize + At, P->Bytes[At]);
+}
+
+void Memory::invalidateScalarCache() {
+  for (auto &Entry : Pages)
+    Entry.second->Stale.reset();
+}
+
+} // namespace gfxsim

@@ -1,0 +1,82 @@
+// Bit fields, hashing and the floating-point formats that the host lacks.
+
+#ifndef GFXSIM_NUMBERS_H
+#define GFXSIM_NUMBERS_H
+
+#include <bit>
+#include <cstdint>
+
+namespace gfxsim {
+
+using U8 = uint8_t;
+using U16 = uint16_t;
+using U32 = uint32_t;
+using U64 = uint64_t;
+using I8 = int8_t;
+using I16 = int16_t;
+using I32 = int32_t;
+using I64 = int64_t;
+
+constexpr U64 lowBits(unsigned Count) {
+  return Count >= 64 ? ~U64(0) : (U64(1) << Count) - 1;
+}
+
+constexpr U64 field(U64 Value, unsigned First, unsigned Count) {
+  return Value >> First & lowBits(Count);
+}
+
+constexpr I64 signedField(U64 Value, unsigned First, unsigned Count) {
+  return Count ? I64(Value >> First << (64 - Count)) >> (64 - Count) : 0;
+}
+
+/// Hashes two numbers. The source of all junk and of every seeded choice.
+constexpr U64 mix(U64 A, U64 B) {
+  U64 X = A * 0x9e3779b97f4a7c15 + B + 0x632be59bd9b4e019;
+  X = (X ^ X >> 30) * 0xbf58476d1ce4e5b9;
+  X = (X ^ X >> 27) * 0x94d049bb133111eb;
+  return X ^ X >> 31;
+}
+
+/// A word of undefined content, none of whose bytes is zero.
+constexpr U32 junk(U64 Seed, U64 Place) {
+  return U32(mix(Seed, Place)) | 0x04040404;
+}
+
+/// Calls Visit with the number of each set bit, lowest first.
+template <class Fn> void forEachLane(U64 Mask, Fn Visit) {
+  for (; Mask; Mask &= Mask - 1)
+    Visit(unsigned(std::countr_zero(Mask)));
+}
+
+/// Exact, and keeps a signalling NaN signalling.
+double fromHalf(U16 Bits);
+/// Rounds as the host currently does.
+U16 toHalf(double Value);
+U16 toHalfTowardZero(float Value);
+
+inline float fromBfloat(U16 Bits) {
+  return std::bit_cast<float>(U32(Bits) << 16);
+}
+U16 toBfloat(float Value);
+
+/// The 8-bit formats: 4 (fp8) or 5 (bf8) bits of exponent. The CDNA3 kind has
+/// a bias one higher, a single NaN, and neither infinity nor negative zero.
+struct ByteFloat {
+  unsigned ExponentBits;
+  bool Cdna3;
+
+  float decode(U8 Bits) const;
+  U8 encode(float Value) const;
+};
+
+/// A 16-bit float, held as a double, in which every operation on halves is
+/// exact enough to be rounded once.
+struct Half {
+  double Value;
+  Half(double Value) : Value(Value) {}
+  operator double() const { return Value; }
+};
+
+} // namespace gfxsim
+
+#endif

@@ -1,0 +1,48 @@
+// What the simulator knows of each processor. These facts are deliberately
+// separate from the compiler's records, so that the two share no mistake.
+
+#ifndef GFXSIM_PROCESSOR_H
+#define GFXSIM_PROCESSOR_H
+
+#include <cstdint>
+
+namespace gfxsim {
+
+enum Trait : uint32_t {
+  /// Has accumulation registers and MFMA.
+  Accumulators = 1 << 0,
+  /// Accumulation registers follow the VGPRs in one file; tuples are even.
+  UnifiedFile = 1 << 1,
+  PackedWorkItemIds = 1 << 2,
+  /// Hardware sets up FLAT_SCRATCH.
+  ArchitectedScratch = 1 << 3,
+  /// Does not forward some results to the next instruction (CDNA3 4.5).
+  ForwardingHazards = 1 << 4,
+  /// The hardware faults of the first RDNA generation.
+  Rdna1Hazards = 1 << 5,
+  TransUseHazard = 1 << 6,
+  /// Half as many VGPRs again.
+  LargeFile = 1 << 7,
+  Cdna4 = 1 << 8,
+};
+
+struct Processor {
+  const char *Name;
+  uint8_t ElfMachine;
+  uint8_t Generation;
+  uint32_t Traits;
+
+  bool has(Trait T) const { return Traits & T; }
+  unsigned maxLdsBytes() const { return has(Cdna4) ? 160 << 10 : 64 << 10; }
+  /// The unit in which a descriptor counts VGPRs.
+  unsigned vgprEncodingGranule(unsigned WaveSize) const;
+  /// How many waves with this many VGPRs fit one SIMD.
+  unsigned wavesPerSimd(unsigned Vgprs, unsigned WaveSize) const;
+};
+
+/// The processor that an ELF header's flags name, or null.
+const Processor *findProcessor(unsigned ElfFlags);
+
+} // namespace gfxsim
+
+#endif

@@ -1,0 +1,70 @@
+// What all memory instructions share: checked access to the three kinds of
+// memory, the movement of data to and from registers, and the atomics.
+
+#ifndef GFXSIM_TRANSFER_H
+#define GFXSIM_TRANSFER_H
+
+#include "Machine.h"
+
+namespace gfxsim {
+
+struct Location {
+  Space Where;
+  /// For scratch, the offset in the lane's own part.
+  U64 Address;
+
+  Location operator+(U64 Offset) const { return {Where, Address + Offset}; }
+};
+
+/// Each reports a fault if the access is not allowed.
+void loadBytes(Wave &W, unsigned Lane, Location At, void *To, unsigned Size);
+void storeBytes(Wave &W, unsigned Lane, Location At, const void *From,
+                unsigned Size, Access Kind = Access::Store);
+void loadThroughScalarCache(Wave &W, U64 Address, void *To, unsigned Size);
+
+/// Gives memory's new value from its old one and the instruction's two data.
+using AtomicFn = U64 (*)(U64 Old, U64 Data, U64 Other);
+
+struct AtomicOp {
+  AtomicFn Apply = nullptr;
+  unsigned Bytes = 0;
+};
+
+/// Takes the part of any generation's mnemonic that names operation and type.
+std::optional<AtomicOp> findAtomic(llvm::StringRef Name);
+
+/// What one lane moves between its registers and one place in memory.
+struct Transfer {
+  Access Kind = Access::Load;
+  U8 Bytes = 4;
+  bool Signed = false;
+  /// For a 16-bit access, the half of the register that it uses.
+  Halves Half = BothHalves;
+  AtomicFn Apply = nullptr;
+  /// For a compare-and-swap, Data is the new value and Other the expected one.
+  Operand Result, Data, Other;
+
+  /// Reads the width from the words of a mnemonic, such as "ubyte_d16_hi".
+  bool parseWidth(llvm::StringRef Words);
+  /// Records the registers, once they are set.
+  void declare(Binder &B);
+  /// With no location, as beyond a buffer's end, loads zero and stores nothing.
+  void run(Wave &W, unsigned Lane, std::optional<Location> At) const;
+};
+
+/// The fields of a buffer descriptor.
+struct BufferDescriptor {
+  U64 Base;
+  U32 Stride, Records;
+  bool Swizzled, AddsLane;
+  unsigned IndexStride, RangeMode;
+
+  BufferDescriptor(const Wave &W, unsigned FirstSgpr);
+};
+
+/// Whether a vector atomic returns the old value.
+bool returnsOldValue(const Statement &S);
+
+} // namespace gfxsim
+
+#endif

@@ -1,0 +1,286 @@
+// Global, scratch, flat and buffer instructions.
+
+#include "Transfer.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gfxsim {
+namespace {
+
+enum class Family { Global, Scratch, Flat, Buffer };
+
+struct MemoryForm : Form {
+  Family Kind;
+  Transfer Move;
+  /// Base is the scalar address, or a buffer's descriptor.
+  Operand Address, Base;
+  I64 Displacement = 0;
+  /// A buffer access's other parts.
+  Operand Index, ScalarOffset;
+  /// The data go to LDS, at M0 plus the lane's number of elements.
+  bool IntoLds = false;
+  bool AddsLane = false;
+  /// The number of components, for an access that converts them by a format.
+  unsigned Components = 0;
+};
+
+Location scratchLocation(Wave &W, U64 Offset) {
+  if (W.pair(FlatScratch) != ScratchBase + W.scratchOffset())
+    W.M.fault("scratch-setup",
+              "FLAT_SCRATCH does not point to this wave's scratch");
+  return {Space::Scratch, Offset};
+}
+
+Location flatLocation(Wave &W, const MemoryForm &F, unsigned Lane) {
+  U64 Address = W.read(F.Address, Lane);
+  if (F.Kind == Family::Scratch)
+    return scratchLocation(W, U32(Address + W.read(F.Base) + F.Displacement));
+  if (F.Kind == Family::Global)
+    return {Space::Global, Address + W.read(F.Base) + F.Displacement +
+                               (F.AddsLane ? 4 * Lane : 0)};
+  // The aperture is chosen before the instruction's offset is added.
+  if (Address >> 32 == SharedAperture >> 32)
+    return {Space::Lds, U32(Address + F.Displacement)};
+  if (Address >> 32 == PrivateAperture >> 32)
+    return scratchLocation(W, U32(Address + F.Displacement));
+  return {Space::Global, Address + F.Displacement};
+}
+
+bool inRange(const Wave &W, const MemoryForm &F, const BufferDescriptor &Buffer,
+             U32 Index, U64 End) {
+  if (W.M.Cpu.Generation == 9)
+    return F.Index && Buffer.Stride
+               ? Index < Buffer.Records
+               : End <= U64(Buffer.Records) * std::max(Buffer.Stride, 1u);
+  switch (Buffer.RangeMode) {
+  case 0:
+    return Index < Buffer.Records && End <= Buffer.Stride;
+  case 1:
+    return Index < Buffer.Records;
+  case 2:
+    return Buffer.Records;
+  default:
+    return End <= Buffer.Records;
+  }
+}
+
+/// Where Size bytes lie, Skip bytes into a lane's access.
+std::optional<Location> bufferLocation(Wave &W, const MemoryForm &F,
+                                       const BufferDescriptor &Buffer,
+                                       U32 Index, U32 Offset, unsigned Size) {
+  U64 Base = Buffer.Base + W.read(F.ScalarOffset);
+  if (Base >> 40 == ScratchBase >> 40) {
+    // The scalar offset counts the bytes of all lanes.
+    I64 InWave = Base - ScratchBase - W.scratchOffset();
+    if (!Buffer.Swizzled || !Buffer.AddsLane || Buffer.IndexStride != W.Size ||
+        InWave % (4 * W.Size))
+      W.M.fault("scratch-setup", "the descriptor and scalar offset do not "
+                                 "address this wave's scratch by lane");
+    return Location{Space::Scratch, U32(InWave / W.Size + Offset)};
+  }
+  // A shader's descriptors are made up, so only their base and stride count.
+  if (W.M.ShaderStage)
+    return Location{Space::Global, Base + U64(Index) * Buffer.Stride + Offset};
+  if (!inRange(W, F, Buffer, Index, U64(Offset) + Size))
+    return std::nullopt;
+  if (!Buffer.Swizzled)
+    return Location{Space::Global, Base + U32(Index * Buffer.Stride + Offset)};
+  U32 Group = Index / Buffer.IndexStride * Buffer.Stride + alignDown(Offset, 4);
+  return Location{Space::Global, Base + Group * Buffer.IndexStride +
+                                     Index % Buffer.IndexStride * 4 +
+                                     Offset % 4};
+}
+
+void runLane(Wave &W, const MemoryForm &F, const Transfer &Move, unsigned Lane,
+             std::optional<Location> At, unsigned Skip = 0) {
+  if (!F.IntoLds)
+    return Move.run(W, Lane, At);
+  U32 Words[4] = {};
+  if (At)
+    loadBytes(W, Lane, *At, Words, Move.Bytes);
+  if (Move.Signed)
+    Words[0] = signedField(Words[0], 0, 8 * Move.Bytes);
+  W.LoadsIntoLds = true;
+  U32 Target = field(W.Scalars[M0], 0, 18) + F.Displacement +
+               Lane * (F.Move.Bytes > 4 ? 16 : 4) + Skip;
+  storeBytes(W, Lane, {Space::Lds, Target}, Words, alignTo(Move.Bytes, 4));
+}
+
+void countAccess(Wave &W, const Instruction &I, bool ReachedMemory,
+                 bool ReachedLds) {
+  Counter C = I.is(Stores) && I.Writes.empty() ? Counter::Store : Counter::Load;
+  if (!I.is(Flat))
+    return W.Waits.issue(I, C, Queue::Memory);
+  // A flat access is on both counters. Before gfx10, it may leave the one that
+  // it does not need ahead of earlier accesses.
+  bool InOrder = W.M.Cpu.Generation > 9;
+  if (InOrder || ReachedMemory || !ReachedLds)
+    W.Waits.issue(I, C, Queue::Memory, ReachedMemory || !ReachedLds);
+  if (InOrder || ReachedLds)
+    W.Waits.issue(I, Counter::Lds, Queue::Lds, ReachedLds);
+}
+
+void executeFlat(Wave &W, const Instruction &I) {
+  const auto &F = I.form<MemoryForm>();
+  bool ReachedLds = false, ReachedMemory = false;
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    Location At = flatLocation(W, F, Lane);
+    (At.Where == Space::Lds ? ReachedLds : ReachedMemory) = true;
+    runLane(W, F, F.Move, Lane, At);
+  });
+  countAccess(W, I, ReachedMemory, ReachedLds);
+}
+
+/// The part of a transfer that moves its Nth word or component.
+Transfer piece(const MemoryForm &F, unsigned N) {
+  Transfer Piece = F.Move;
+  bool Halves = F.Components && Piece.Half != BothHalves;
+  Piece.Bytes = Halves ? 2 : std::min<U8>(Piece.Bytes, 4);
+  if (Halves && N % 2)
+    Piece.Half = HighHalf;
+  Piece.Data.Reg += Halves ? N / 2 : N;
+  Piece.Result.Reg += Halves ? N / 2 : N;
+  return Piece;
+}
+
+void executeBuffer(Wave &W, const Instruction &I) {
+  const auto &F = I.form<MemoryForm>();
+  if (F.Components && !W.M.synthetic())
+    return W.M.fault("unimplemented",
+                     "buffer formats are simulated only with --synthetic");
+  BufferDescriptor Buffer(W, F.Base.Reg);
+  // Each word is swizzled and checked on its own.
+  SmallVector<Transfer, 4> Pieces;
+  if (F.Move.Kind == Access::Atomic)
+    Pieces.push_back(F.Move);
+  else
+    for (unsigned N = 0;
+         N < (F.Components ? F.Components : (F.Move.Bytes + 3) / 4); ++N)
+      Pieces.push_back(piece(F, N));
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    U32 Index = W.read(F.Index, Lane) + (Buffer.AddsLane ? Lane : 0);
+    U32 Offset = W.read(F.Address, Lane) + F.Displacement;
+    for (unsigned N = 0; N < Pieces.size(); ++N)
+      runLane(
+          W, F, Pieces[N], Lane,
+          bufferLocation(W, F, Buffer, Index, Offset + 4 * N, Pieces[N].Bytes),
+          4 * N);
+  });
+  countAccess(W, I, true, false);
+}
+
+/// There are no caches, but a write-back is counted as a store is.
+void executeWriteBack(Wave &W, const Instruction &I) {
+  W.Waits.issue(I, Counter::Store, Queue::Memory);
+}
+
+void executeInvalidate(Wave &W, const Instruction &I) {
+  if (W.M.Cpu.Generation >= 12)
+    W.Waits.issue(I, Counter::Load, Queue::Memory, false);
+}
+
+bool parseOperation(MemoryForm &F, StringRef Name) {
+  auto [Verb, Rest] = Name.split('_');
+  if (Verb == "atomic") {
+    std::optional<AtomicOp> Op = findAtomic(Rest);
+    if (Op)
+      F.Move = {
+          .Kind = Access::Atomic, .Bytes = U8(Op->Bytes), .Apply = Op->Apply};
+    return Op.has_value();
+  }
+  if (Verb != "load" && Verb != "store")
+    return false;
+  F.Move.Kind = Verb == "load" ? Access::Load : Access::Store;
+  if (Rest.contains("format")) {
+    F.Components = Rest.rsplit('_').second.size();
+    F.Move.Half = Rest.contains("_hi")   ? HighHalf
+                  : Rest.contains("d16") ? LowHalf
+                                         : BothHalves;
+    return true;
+  }
+  F.IntoLds |= Verb == "load" && Rest.consume_front("lds_");
+  F.AddsLane = Rest.consume_front("addtid_") || Rest.consume_back("_addtid");
+  return F.Move.parseWidth(Rest);
+}
+
+void bindBufferOperands(Binder &B, MemoryForm &F) {
+  unsigned Next = 0;
+  if (!F.IntoLds)
+    (F.Move.Kind == Access::Load ? F.Move.Result : F.Move.Data) = B.S[Next++];
+  if (F.Move.Kind == Access::Atomic && returnsOldValue(B.S))
+    F.Move.Result = Operand::registers(F.Move.Data.Reg, F.Move.Bytes / 4);
+  Operand Address = B.read(B.S[Next++]);
+  if (B.S.has("idxen"))
+    F.Index = Operand::registers(Address.Reg++);
+  if (B.S.has("offen"))
+    F.Address = Operand::registers(Address.Reg);
+  F.Base = B.read(B.S[Next++]);
+  F.ScalarOffset = B.read(B.S[Next]);
+  B.I.Execute = executeBuffer;
+}
+
+void bindFlatOperands(Binder &B, MemoryForm &F) {
+  unsigned Next = 0;
+  if (F.Move.Kind == Access::Load
+          ? !F.IntoLds
+          : F.Move.Kind == Access::Atomic && returnsOldValue(B.S))
+    F.Move.Result = B.S[Next++];
+  if (!F.AddsLane)
+    F.Address = B.read(B.S[Next++]);
+  if (F.Move.Kind != Access::Load)
+    F.Move.Data = B.S[Next++];
+  F.Base = B.read(B.S[Next]);
+  B.I.Execute = executeFlat;
+  if (F.Kind != Family::Flat)
+    return;
+  B.I.Properties |= Flat;
+  if (F.Displacement && B.Cpu.has(Rdna1Hazards))
+    B.refuse("hazard", "flat-offset: this processor ignores the offset of a "
+                       "flat access to global memory");
+}
+
+} // namespace
+
+bool bindVectorMemory(Binder &B) {
+  auto [Prefix, Name] = B.Name.split('_');
+  auto &F = B.makeForm<MemoryForm>();
+  if (Prefix == "buffer" || Prefix == "tbuffer")
+    F.Kind = Family::Buffer;
+  else if (Prefix == "global" || Prefix == "scratch" || Prefix == "flat")
+    F.Kind = Prefix == "global" ? Family::Global
+             : Prefix == "flat" ? Family::Flat
+                                : Family::Scratch;
+  else
+    return false;
+  B.I.Properties = Vmem;
+  if (Name.starts_with("wb") || Name.contains("inv")) {
+    B.I.Execute = Name.starts_with("wb") && !Name.starts_with("wbinvl1")
+                      ? executeWriteBack
+                      : executeInvalidate;
+    return true;
+  }
+  F.IntoLds = B.S.has("lds");
+  F.Displacement = B.S.number("offset");
+  if (!parseOperation(F, Name) || B.S.has("tfe"))
+    return false;
+  if (F.IntoLds) {
+    B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
+    B.I.Properties |= ReadsM0Early;
+  }
+  F.Kind == Family::Buffer ? bindBufferOperands(B, F) : bindFlatOperands(B, F);
+  Transfer Declared = F.Move;
+  if (F.Components > 1)
+    Declared.Half = BothHalves;
+  Declared.declare(B);
+  // The expected value of a compare-and-swap follows the new one.
+  if (Name.contains("cmpswap")) {
+    F.Move.Data.Count /= 2;
+    F.Move.Other = Operand::registers(F.Move.Data.Reg + F.Move.Data.Count,
+                                      F.Move.Data.Count);
+  }
+  return true;
+}
+
+} // namespace gfxsim

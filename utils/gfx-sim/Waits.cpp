@@ -1,0 +1,136 @@
+#include "Waits.h"
+
+#include "Machine.h"
+
+using namespace llvm;
+
+namespace gfxsim {
+
+/// The cycle model's time from issue to completion, by counter.
+constexpr unsigned Latency[NumCounters] = {200, 200, 200, 32, 40, 16};
+
+/// An export reads its sources late; every other access writes its results
+/// late.
+static ArrayRef<RegisterRange> ownedBy(const Instruction &I) {
+  return I.is(Export) ? ArrayRef<RegisterRange>(I.Reads) : I.Writes;
+}
+
+Counter WaitTracker::physical(Counter C) const {
+  unsigned Generation = W.M.Cpu.Generation;
+  if (Generation >= 12)
+    return C;
+  if (C == Counter::Sample || (C == Counter::Store && Generation == 9))
+    return Counter::Load;
+  return C == Counter::Scalar ? Counter::Lds : C;
+}
+
+const char *WaitTracker::nameOf(Counter C) const {
+  static constexpr const char *Names[2][NumCounters] = {
+      {"vmcnt", "vscnt", "", "lgkmcnt", "", "expcnt"},
+      {"loadcnt", "storecnt", "samplecnt", "dscnt", "kmcnt", "expcnt"}};
+  return Names[W.M.Cpu.Generation >= 12][int(physical(C))];
+}
+
+unsigned WaitTracker::capacity(Counter C) const {
+  if (C == Counter::Export)
+    return 7;
+  if (C == Counter::Scalar)
+    return 31;
+  return C == Counter::Lds && W.M.Cpu.Generation == 9 ? 15 : 63;
+}
+
+void WaitTracker::own(const Pending &P, int Change) {
+  if (!P.Binds)
+    return;
+  for (const RegisterRange &Range : ownedBy(*P.I)) {
+    for (unsigned Reg = Range.First; Reg < Range.end(); ++Reg)
+      Owned[Reg] += Change;
+    Owners += Change;
+  }
+}
+
+void WaitTracker::issue(const Instruction &I, Counter C, Queue Q, bool Binds) {
+  U64 Ready = W.Cycles + Latency[int(C)];
+  C = physical(C);
+  std::vector<Pending> &List = Counted[int(C)];
+  // An unordered access with no result can never matter to a register, and
+  // would pile up in a loop.
+  if (Q == Queue::Unordered && ownedBy(I).empty())
+    erase_if(List, [&](const Pending &P) { return P.I == &I && P.Q == Q; });
+  List.push_back({&I, W.Steps, Ready, Q, Binds});
+  own(List.back(), 1);
+  // The wave stalls rather than overflow a counter.
+  if (List.size() > capacity(C))
+    wait(C, capacity(C));
+}
+
+void WaitTracker::wait(Counter C, unsigned Limit) {
+  std::vector<Pending> &List = Counted[int(physical(C))];
+  if (List.size() <= Limit)
+    return;
+  // Were an access unfinished, all later ones of its queue would be too. So it
+  // has finished if those alone reach the limit.
+  unsigned Later[8] = {};
+  auto Kept = List.end();
+  for (Pending &P : reverse(List)) {
+    if (Later[int(P.Q)] < Limit) {
+      Later[int(P.Q)] += P.Q != Queue::Unordered;
+      *--Kept = P;
+      continue;
+    }
+    own(P, -1);
+    if (P.Binds)
+      W.Cycles = std::max(W.Cycles, P.ReadyCycle);
+  }
+  List.erase(List.begin(), Kept);
+}
+
+/// Whether a load's result is sure to arrive after that of an earlier one.
+static bool overwritesInOrder(const Instruction &Earlier, Queue Q,
+                              const Instruction &Later, const Processor &Cpu) {
+  constexpr U32 Path = Vmem | Ds | Sampler | ParameterLoad;
+  if (Q == Queue::Unordered ||
+      (Earlier.Properties & Path) != (Later.Properties & Path))
+    return false;
+  return Q != Queue::Memory || Cpu.Generation < 12;
+}
+
+void WaitTracker::findConflict(const Instruction &I, const RegisterRange &Range,
+                               bool Writing) {
+  for (unsigned C = 0; C < NumCounters; ++C)
+    for (const Pending &P : Counted[C])
+      for (const RegisterRange &Held : ownedBy(*P.I)) {
+        if (!P.Binds || !Held.overlaps(Range) || (P.I->is(Export) && !Writing))
+          continue;
+        // To the ALU, a 16-bit load owns the whole register.
+        if (!(Held.Half & Range.Half) && !I.is(Valu))
+          continue;
+        if (Writing && !P.I->is(Export) &&
+            overwritesInOrder(*P.I, P.Q, I, W.M.Cpu))
+          continue;
+        return W.M.fault("missing-wait",
+                         registerName(std::max(Held.First, Range.First)) +
+                             " is " + (Writing ? "overwritten" : "read") +
+                             " before a wait on " + nameOf(Counter(C)) +
+                             " covers " + W.M.describe(*P.I));
+      }
+}
+
+void WaitTracker::checkIdle() {
+  for (unsigned C = 0; C < NumCounters; ++C)
+    for (const Pending &P : Counted[C])
+      if (P.Binds && !ownedBy(*P.I).empty())
+        return W.M.fault("missing-wait",
+                         Twine("the part ends before a wait on ") +
+                             nameOf(Counter(C)) + " covers " +
+                             W.M.describe(*P.I));
+}
+
+bool WaitTracker::inFlight(U64 Step) const {
+  return any_of(Counted, [&](const std::vector<Pending> &List) {
+    return any_of(List,
+                  [&](const Pending &P) { return P.Step == Step && P.Binds; });
+  });
+}
+
+} // namespace gfxsim

@@ -1,0 +1,201 @@
+// gfx-sim: runs a kernel or shader of an AMDGPU code object, and reports what
+// the hardware would get wrong silently.
+
+#include "Simulator.h"
+
+#include "llvm/ADT/Statistic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace gfxsim;
+
+namespace {
+
+enum Status { Clean = 0, Failed = 1, Raced = 3 };
+constexpr U64 MaxBufferBytes = U64(1) << 32;
+
+cl::OptionCategory Category("gfx-sim options");
+cl::opt<std::string> CodePath(cl::Positional, cl::Required, cl::desc("CODE"),
+                              cl::cat(Category));
+cl::opt<std::string> Entry(cl::Positional, cl::Required, cl::desc("KERNEL"),
+                           cl::cat(Category));
+cl::list<std::string> ArgumentTexts(cl::Positional, cl::desc("ARG..."),
+                                    cl::cat(Category));
+cl::opt<std::string> Grid("grid", cl::init("1"), cl::value_desc("X[,Y,Z]"),
+                          cl::desc("Number of groups (default 1)"),
+                          cl::cat(Category));
+cl::opt<std::string>
+    Block("block", cl::value_desc("X[,Y,Z]"),
+          cl::desc("Lanes in a group (default: as the kernel requires, or 64)"),
+          cl::cat(Category));
+cl::opt<std::string> Offset("offset", cl::init("0"), cl::value_desc("X[,Y,Z]"),
+                            cl::desc("OpenCL's global offset"),
+                            cl::cat(Category));
+cl::opt<unsigned>
+    Stack("stack", cl::init(Options().StackBytes), cl::value_desc("BYTES"),
+          cl::desc("Scratch added for a dynamic stack (default 16384)"),
+          cl::cat(Category));
+cl::opt<U64>
+    MaxSteps("max-steps", cl::init(Options().MaxSteps), cl::value_desc("N"),
+             cl::desc("Fail after this many wave instructions (default 10^9)"),
+             cl::cat(Category));
+cl::opt<U64> Seed("seed", cl::init(Options().Seed), cl::value_desc("N"),
+                  cl::desc("Chooses the junk and the order of the waves"),
+                  cl::cat(Category));
+cl::opt<U64> Synthetic(
+    "synthetic", cl::value_desc("SEED"),
+    cl::desc(
+        "Make up missing arguments and all memory; status 3 for a data race"),
+    cl::cat(Category));
+cl::opt<std::string> StoresPath("stores", cl::value_desc("FILE"),
+                                cl::desc("List everything stored or exported"),
+                                cl::cat(Category));
+
+constexpr const char *Overview =
+    R"(runs an AMDGPU kernel without a GPU, and checks its waits and hazards
+
+  ARG is i32:5, i64:5, f32:1.5, f64:1.5, bytes:HEX, in:FILE, out:FILE:BYTES,
+  inout:FILE:OUTFILE or lds:BYTES.
+)";
+
+Expected<std::vector<U8>> readFile(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path, false, false);
+  if (!File)
+    return createFileError(Path, File.getError());
+  return arrayRefFromStringRef((*File)->getBuffer()).vec();
+}
+
+Error writeFile(StringRef Path, StringRef Bytes) {
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Bytes;
+    return Error::success();
+  });
+}
+
+Error parseSizes(const cl::opt<std::string> &Option, U32 Least,
+                 std::array<U32, 3> &Sizes) {
+  SmallVector<StringRef> Parts(split(Option, ','));
+  Sizes.fill(Least);
+  for (auto [Axis, Part] : enumerate(Parts))
+    if (Axis >= 3 || Part.getAsInteger(10, Sizes[Axis]) || Sizes[Axis] < Least)
+      return failure("--" + Option.ArgStr + " takes X[,Y,Z], each at least " +
+                     Twine(Least) + ", not '" + Option + "'");
+  return Error::success();
+}
+
+template <class T> Argument valueArgument(T Value) {
+  auto Bytes = std::bit_cast<std::array<U8, sizeof(T)>>(Value);
+  return {.Bytes = {Bytes.begin(), Bytes.end()}};
+}
+
+/// Takes signed and unsigned spellings alike.
+template <class T> std::optional<Argument> parseInteger(StringRef Text) {
+  if (T Unsigned; to_integer(Text, Unsigned))
+    return valueArgument(Unsigned);
+  if (std::make_signed_t<T> Signed; to_integer(Text, Signed))
+    return valueArgument(Signed);
+  return std::nullopt;
+}
+
+template <class T> std::optional<Argument> parseReal(StringRef Text) {
+  T Value;
+  return !Text.empty() && to_float(Text, Value)
+             ? std::optional(valueArgument(Value))
+             : std::nullopt;
+}
+
+std::optional<Argument> parseValue(StringRef Kind, StringRef Text) {
+  if (Kind == "i32" || Kind == "i64")
+    return Kind == "i32" ? parseInteger<U32>(Text) : parseInteger<U64>(Text);
+  if (Kind == "f32" || Kind == "f64")
+    return Kind == "f32" ? parseReal<float>(Text) : parseReal<double>(Text);
+  if (std::string Bytes;
+      Kind == "bytes" && Text.size() % 2 == 0 && tryGetFromHex(Text, Bytes))
+    return Argument{.Bytes = {Bytes.begin(), Bytes.end()}};
+  if (U32 Size; Kind == "lds" && to_integer(Text, Size))
+    return Argument{.Kind = Argument::Lds, .Size = Size};
+  return std::nullopt;
+}
+
+/// Sets OutputPath if the argument is a buffer to be written to a file.
+Expected<Argument> parseArgument(StringRef Text, StringRef &OutputPath) {
+  auto [Kind, Rest] = Text.split(':');
+  if (std::optional<Argument> Value = parseValue(Kind, Rest))
+    return *Value;
+  auto [First, Second] = Rest.rsplit(':');
+  if (U64 Size; Kind == "out" && to_integer(Second, Size)) {
+    if (Size > MaxBufferBytes)
+      return failure("'" + Text + "' is larger than the limit of 4 GiB");
+    OutputPath = First;
+    return Argument{.Kind = Argument::Buffer, .Size = Size, .ReadBack = true};
+  }
+  if (Kind != "in" && (Kind != "inout" || Second.empty()))
+    return failure("cannot read the argument '" + Text +
+                   "'; --help lists the forms");
+  if (Kind == "inout")
+    OutputPath = Second;
+  Expected<std::vector<U8>> Bytes = readFile(Kind == "in" ? Rest : First);
+  if (!Bytes)
+    return Bytes.takeError();
+  return Argument{Argument::Buffer, *Bytes, Bytes->size(), Kind == "inout"};
+}
+
+Expected<Options> readOptions() {
+  Options Settings{.StackBytes = Stack,
+                   .MaxSteps = MaxSteps,
+                   .Seed = Seed,
+                   .ListStores = !StoresPath.empty()};
+  if (Synthetic.getNumOccurrences())
+    Settings.SyntheticSeed = Synthetic;
+  if (Error E = parseSizes(Grid, 1, Settings.Grid))
+    return E;
+  if (Error E = parseSizes(Offset, 0, Settings.GlobalOffset))
+    return E;
+  if (Block.getNumOccurrences())
+    if (Error E = parseSizes(Block, 1, Settings.Block.emplace()))
+      return E;
+  return Settings;
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  // LLVM has an option of this name already, so it is borrowed.
+  cl::Option &Stats = *cl::getRegisteredOptions()["stats"];
+  Stats.setDescription(
+      "Print the wave instructions executed and the modelled cycles");
+  Stats.setHiddenFlag(cl::NotHidden);
+  Stats.addCategory(Category);
+  cl::HideUnrelatedOptions(Category);
+  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+  ExitOnError Check("error: ", Failed);
+
+  Options Settings = Check(readOptions());
+  std::vector<Argument> Arguments;
+  std::vector<StringRef> OutputPaths;
+  for (StringRef Text : ArgumentTexts)
+    Arguments.push_back(Check(parseArgument(Text, OutputPaths.emplace_back())));
+  Expected<CodeObject> Object =
+      CodeObject::read(toStringRef(Check(readFile(CodePath))));
+  if (!Object)
+    Check(createFileError(CodePath, Object.takeError()));
+
+  Outcome Result = Check(runKernel(*Object, Entry, Arguments, Settings));
+  for (const std::optional<Diagnostic> &Problem : {Result.Fault, Result.Race})
+    if (Problem)
+      errs() << "error: " << Problem->Rule << ": " << Problem->Message << '\n';
+  if (Result.Fault)
+    return Failed;
+  for (auto [Path, Bytes] : zip(OutputPaths, Result.Buffers))
+    if (!Path.empty())
+      Check(writeFile(Path, toStringRef(Bytes)));
+  if (Settings.ListStores)
+    Check(writeFile(StoresPath, Result.Stores));
+  if (AreStatisticsEnabled())
+    outs() << "executed=" << Result.Executed << " cycles=" << Result.Cycles
+           << '\n';
+  return Result.Race ? Raced : Clean;
+}
