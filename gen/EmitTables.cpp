@@ -130,7 +130,7 @@ std::string TableWriter::addFormat(const Record *Def) {
         uint32_t(Piece->getValueAsInt("Shown")), Piece->getValueAsInt("Add")));
   unsigned Separator = intern(Def->getValueAsString("Separator"));
   return braces(Separator, intern(Def->getValueAsString("Otherwise")),
-                Pieces.add(Rows), Rows.size());
+                Pieces.add(Rows), Rows.size(), Def->getValueAsBit("IsClosed"));
 }
 
 std::string TableWriter::addRegister(const Record *Def) {

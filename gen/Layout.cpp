@@ -25,8 +25,8 @@ Part readField(const Model &M, const Record *Def) {
                              "Distance", "IsAgpr", "IsScalar", "IsPresent",
                              "IsOneOf", "Has", "Lacks", "Selection", "Flags",
                              "Text"});
-  F.Layout = named<FieldLayout>(Def, "Layout",
-                                {"Hidden", "Positional", "Named", "Listed"});
+  F.Layout = named<FieldLayout>(
+      Def, "Layout", {"Hidden", "Positional", "Named", "Listed", "Grouped"});
   F.Value = Def->getValueAsInt("Value");
   F.Format = M.indexOf(Def->getValueAsDef("Text"));
   F.Lo = Def->getValueAsInt("Lo");
@@ -153,7 +153,7 @@ void FormBuilder::add(const Part &P) {
     return fix(F, F.Value);
   if (F.Kind == FieldKind::Opcode) {
     OpcodeBits |= maskTrailingOnes<uint64_t>(F.Width) << F.Shift;
-    return fix(F, (Request.Number - E.First) >> F.Shift);
+    return fix(F, (Request.Number - E.Origin) >> F.Shift);
   }
   if (F.Kind == FieldKind::Flags)
     Result.Head.Flags |= F.Value;
@@ -199,7 +199,7 @@ std::optional<FormData> FormBuilder::build() {
   if (Overlap)
     PrintFatalError(E.Def, "two fields overlap at bit " + Twine(*Overlap) +
                                " for " + Request.Spelling->getName());
-  if ((Request.Number - E.First) & ~OpcodeBits)
+  if ((Request.Number - E.Origin) & ~OpcodeBits)
     PrintFatalError(Request.Spelling, "the number " + Twine(Request.Number) +
                                           " does not fit the opcode field of " +
                                           E.Def->getName());
@@ -215,7 +215,8 @@ std::optional<FormData> FormBuilder::build() {
 Encoding::Encoding(const Model &M, const Record *Def)
     : Def(Def), Applies(M.requirement(Def)),
       Tested(Applies.When | Applies.Unless), First(Def->getValueAsInt("First")),
-      Last(Def->getValueAsInt("Last")), Suffix(Def->getValueAsString("Suffix")),
+      Last(Def->getValueAsInt("Last")), Origin(Def->getValueAsInt("Origin")),
+      Suffix(Def->getValueAsString("Suffix")),
       Bytes(Def->getValueAsInt("Bytes")),
       IsGeneral(Def->getValueAsBit("IsGeneral")) {
   if (Bytes % 4 || !Bytes || Bytes > 4 * Form::MaxWords)

@@ -30,7 +30,7 @@ struct Encoding {
   Requirement Applies;
   Conditions Tested; ///< Every condition on which it depends.
   std::vector<Part> Parts;
-  int64_t First, Last;
+  int64_t First, Last, Origin;
   llvm::StringRef Suffix;
   uint8_t Bytes;
   bool IsGeneral;

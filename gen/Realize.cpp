@@ -108,7 +108,7 @@ Realization Realizer::describe(const Instruction &I) const {
   Info.NumOptional = I.NumOptional;
   Info.Reads = bitsOf<uint8_t>(I.Def->getValueAsListOfDefs("Reads"));
   Info.Writes = bitsOf<uint8_t>(I.Def->getValueAsListOfDefs("Writes"));
-  Info.CanSwap = I.Mirror != nullptr;
+  Info.CanSwap = I.Mirror && !M.holds("Branch", I.Is);
   Info.Swapped = Opcode(I.Mirror ? M.indexOf(I.Mirror) : I.Index);
   Info.Available = M.holds("Pseudo", I.Is);
   return R;
@@ -116,9 +116,10 @@ Realization Realizer::describe(const Instruction &I) const {
 
 void Realizer::addForms(const Record *Spelling, Numbering At,
                         const Conditions &Facts, Realization &R) const {
-  std::string Mnemonic = At.Spelling.str();
-  if (Mnemonic.empty())
-    Mnemonic = Spelling->getValueAsString("Mnemonic");
+  std::string Mnemonic =
+      At.Spelling.empty()
+          ? Spelling->getValueAsString("Mnemonic").str()
+          : (Spelling->getValueAsString("Prefix") + At.Spelling).str();
   if (Mnemonic.empty())
     Mnemonic = Spelling->getName().lower();
   size_t Before = R.Forms.size();

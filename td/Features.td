@@ -46,16 +46,18 @@ def RowBroadcast : Feature<"DPP can broadcast between rows and shift the wave">;
 def RowShare : Feature<"DPP can share and exchange lanes within a row">;
 
 // Memory and graphics.
+def MsaaLoads : Feature<"loads of four samples of a pixel at once">;
 def Graphics : Feature<"exports and interpolation">;
 def Images : Feature<"image loads, stores, atomics and plain samples">;
 def ExtendedImages : Feature<"gathers, and samples with modifiers">;
+def AddressTail : Feature<"the last of an image instruction's separate addresses may be a tuple">;
+def OnlySeparateAddresses : Feature<"an image instruction cannot take all its addresses as one tuple">;
 def CompressedExports : Feature<"exports of two 16-bit values in each register">;
 def ScratchWithoutAddress : Feature<"a scratch access may have no address register">;
 def ScratchWithBothAddresses : Feature<"a scratch access may add a scalar and a vector address">;
 
 // Hardware faults that change an encoding's reach. Hazards.td has the others.
 def FlatOffsetFault : Feature<"a flat access to global memory ignores its offset">;
-def NegativeScratchOffsetFault : Feature<"a scratch access with a negative offset may go astray">;
 
 def SupportsXnack : Feature<"can replay memory instructions after a page fault">;
 def SupportsSramEcc : Feature<"can correct errors in its memories">;
@@ -92,4 +94,3 @@ def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group ca
 def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;
 def ScratchGranule : Limit<1024, "the unit in which a wave's scratch is allotted, in bytes">;
 def ConstantBus : Limit<1, "scalar registers and literals that a vector instruction can read">;
-def ImageAddresses : Limit<1, "separate address operands of an image instruction">;

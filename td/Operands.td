@@ -82,13 +82,14 @@ def D16 : Flag<0x800>;
 def A16 : Flag<0x1000>;
 def Tfe : Flag<0x2000>;
 def Lwe : Flag<0x4000>;
-def Compressed : Flag<0x8000>;
 def ValidMask : Flag<0x10000>;
 def HighHalf : Flag<0x20000>;
 def FetchInactive : Flag<0x40000>;
 def BoundZero : Flag<0x80000>;
-// Of interpolation: how many earlier loads or writes may still be in flight.
+def PermlaneControl : Flag<0xc0000>;
+// Of interpolation: how many earlier writes or loads may still be in flight.
 def InFlight : Flag<0xf00000>;
+def ExportsInFlight : Flag<0x700000>;
 // Which byte a conversion of 8-bit floats reads or writes.
 def ByteSelect : Flag<0x3000000>;
 
@@ -111,11 +112,12 @@ def CrossesLanes : Trait<"reads other lanes, or depends on which are active">;
 def Variadic : Trait<"may have more operands than its record">;
 def Commutes : Trait<"its first two sources may be exchanged">;
 def EarlyClobber : Trait<"its result shares no register with an untied source">;
+def WritesPart : Trait<"writes the high half or one byte of its result">;
 def Clamps : Trait<"can saturate its result">;
 def Scales : Trait<"can multiply its result by 2, 4 or 0.5">;
 def SelectsHalves : Trait<"its long encoding can select high halves">;
 def NoSdwa : Trait<"cannot select bytes or words">;
-def ShortOnly : Trait<"has no long encoding">;
+def FixedMask : Trait<"reads its lane mask from VCC in every encoding">;
 def OneScalarSource : Trait<"reads at most one scalar, whatever the processor allows">;
 def Transcendental : Trait<"runs on the transcendental unit">;
 def SlowRate : Trait<"takes several passes through the vector unit">;
@@ -124,22 +126,29 @@ def Has64BitOperand : Trait<"has a 64-bit operand other than a lane mask (derive
 def IsJump : Trait<"never runs into the next instruction">;
 def IsCall : Trait<"calls a function">;
 def EndsProgram : Trait<"ends the wave">;
+def IsBarrier : Trait<"tells the other waves of the group that this one has arrived">;
+def SendsMessage : Trait<"sends a message to another part of the chip">;
 def SelectsLane : Trait<"its second source names a lane">;
 def IsDpp : Trait<"takes its source from another lane by DPP">;
 def IsPermlane : Trait<"permutes lanes across rows">;
 def IsDot : Trait<"is a dot product">;
 def IsMatrix : Trait<"is a matrix product">;
+def DoubleMatrix : Trait<"is a product of matrices of doubles">;
 def IsGlobal : Trait<"addresses global memory">;
 def IsScratch : Trait<"addresses private memory">;
 def IsBuffer : Trait<"addresses memory through a buffer descriptor">;
 def IsImage : Trait<"addresses memory through an image descriptor">;
 def Samples : Trait<"uses a sampler">;
+def QueriesImage : Trait<"asks about an image and reads no texel">;
 def NeedsQuads : Trait<"takes derivatives, so helper lanes must run">;
 def CompareSwap : Trait<"is a compare-and-swap">;
+def FloatAddWithoutResult : Trait<"cannot return the old value on the first processor that has it">;
 def TwoAddresses : Trait<"has two 8-bit offsets, in units of its elements">;
 def WritesLds : Trait<"loads straight into LDS, at the address in M0">;
 def Invalidates : Trait<"invalidates a cache">;
 def WritesBack : Trait<"writes a cache back">;
+def LoadsAttribute : Trait<"loads an attribute from LDS, counted as an export">;
+def InterpolatesInQuad : Trait<"interpolates from registers, and can wait for their load">;
 def LastExport : Trait<"is the last export of its kind">;
 
 def : Latency<[], 1>;

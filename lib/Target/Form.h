@@ -27,7 +27,7 @@ enum class FieldKind : uint8_t {
   Text
 };
 
-enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed };
+enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed, Grouped };
 
 struct Field {
   uint32_t Value;
@@ -55,6 +55,7 @@ struct FormatPiece {
 struct NumberFormat {
   uint32_t Separator, Otherwise;
   uint16_t FirstPiece, NumPieces;
+  bool IsClosed; ///< A value that no piece names is illegal.
 };
 
 struct Form;

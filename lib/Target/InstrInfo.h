@@ -78,7 +78,9 @@ struct InstrInfo {
   uint16_t FirstOperand;
   uint16_t FirstForm;
   uint16_t Latency;
-  Opcode Swapped; ///< If CanSwap, the same with sources 0 and 1 exchanged.
+  /// If CanSwap, the same with sources 0 and 1 exchanged. Of a conditional
+  /// branch, the one with the opposite condition.
+  Opcode Swapped;
   Unit RunsOn;
   uint8_t NumDefs;
   uint8_t NumOperands; ///< Results included, optional sources not.

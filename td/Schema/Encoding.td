@@ -17,6 +17,12 @@ class Format<list<Piece> pieces, string separator = " ", string otherwise = ""> 
   list<Piece> Pieces = pieces;
   string Separator = separator;
   string Otherwise = otherwise;
+  bit IsClosed = false;
+}
+
+// A format whose pieces list the legal values.
+class Choices<list<Piece> pieces> : Format<pieces, ""> {
+  let IsClosed = true;
 }
 
 class Always<string text> : Format<[], "", text>;
@@ -54,7 +60,9 @@ class Field<string kind, int lo, int width> : Part {
   Role SameAs = ?;
   int Value = 0;
   int Unused = 0;
-  string Layout = "Hidden"; // Or Positional (after a comma), Named, Listed.
+  // Or Positional (after a comma), Named (after a space), Listed (in a list of
+  // modifier bits) or Grouped (in a list of registers).
+  string Layout = "Hidden";
   Format Text = Silent;
 }
 
@@ -62,7 +70,7 @@ class Const<int lo, int width, int value> : Field<"Constant", lo, width> {
   let Value = value;
 }
 
-// The instruction's number, less the first number of the encoding.
+// The instruction's number, less the encoding's `Origin`.
 class Op<int lo, int width, int shift = 0> : Field<"Opcode", lo, width> {
   let Shift = shift;
 }
@@ -113,6 +121,13 @@ class Unsigned<Role role, int lo, int width, Format text,
 class Signed<Role role, int lo, int width, Format text, string layout = "Named",
              OperandClass what = Bits>
     : Number<"Signed", role, lo, width, text, layout, what>;
+
+// Some bits of a number that lies in pieces. The highest piece has the text.
+class Slice<Role role, int lo, int width, int shift, Format text = Silent,
+            string layout = !if(!eq(text, Silent), "Hidden", "Named")>
+    : Unsigned<role, lo, width, text, layout> {
+  let Shift = shift;
+}
 
 // The distance to a block, in dwords from the next instruction.
 class Distance<Role role, int lo, int width>
@@ -182,6 +197,7 @@ class Encoding<Family family, int bytes, list<Part> parts> {
   list<Condition> Unless = [];
   int First = 0;
   int Last = 0x3ff;
+  int Origin = First; // The number whose opcode is 0.
   string Suffix = "";
   // What the passes may ask of an instruction is what its general encodings
   // take. The others are the encoder's choice.

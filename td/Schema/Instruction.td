@@ -34,6 +34,7 @@ class DataType<string reading, int size, list<Modifier> modifiers = []> {
   int Size = size; // In dwords; 0 when other operands decide it.
   int SizeInWave64 = size;
   list<Modifier> Modifiers = modifiers;
+  bit IsFloat = !or(!ne(!find(reading, "F"), -1), !eq(reading, "Mixed"));
 }
 
 // The name of an operand, by which encodings and hazards find it.
@@ -80,6 +81,7 @@ class Spelling<Family family, list<At> numbers> {
   list<At> Numbers = numbers;
   list<Feature> Needs = [];
   string Mnemonic = "";
+  string Prefix = ""; // Goes before each spelling in `Numbers`.
 }
 
 class Instruction<Unit unit, Family family, list<Operand> results,
@@ -107,6 +109,9 @@ class Mirrors<Instruction first, Instruction second> {
   Instruction First = first;
   Instruction Second = second;
 }
+
+// Each branches when the other does not.
+class Opposites<Instruction first, Instruction second> : Mirrors<first, second>;
 
 // Cycles until the result is ready. The largest figure that applies counts.
 class Latency<list<Condition> when, int cycles> {

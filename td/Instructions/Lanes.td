@@ -1,0 +1,42 @@
+// Instructions that move values between lanes and between register files.
+
+def V_READFIRSTLANE_B32 : Vector<VopShort, [ScalarResult<B32>], [InVgpr<Src0, B32>],
+    [GFX9<0x142>, GFX10<0x182>], [CrossesLanes]>;
+
+// These two work on inactive lanes as well.
+let Reads = []<State> in {
+  def V_READLANE_B32 : Vector<Vop, [ScalarResult<B32>], [InVgpr<Src0, B32>, InScalar<Src1, B32>],
+      [GFX9<0x289>, GFX10<0x360>], [CrossesLanes, SelectsLane]>;
+  // M0 as the lane does not count against the constant bus.
+  def V_WRITELANE_B32 : Vector<Vop, [VectorResult<B32>],
+      [InScalar<Src0, B32>, InScalar<Src1, B32>, Keeps<B32>],
+      [GFX9<0x28a>, GFX10<0x361>], [CrossesLanes, SelectsLane]>;
+}
+
+def V_MOV_B32_DPP : Vector<VopDpp, [VectorResult<B32>],
+    [InVgpr<Src0, B32>, Bitfield<Control>, Bitfield<RowMask>, Bitfield<BankMask>,
+     Bitfield<BoundCtrl>, Keeps<B32>], [GFX9<1>], [CrossesLanes, IsDpp]>;
+def V_MOV_B32_DPP8 : Vector<VopDpp8, [VectorResult<B32>], [InVgpr<Src0, B32>, Bitfield<Control>],
+    [GFX10<1, "v_mov_b32_dpp">], [CrossesLanes, IsDpp]>;
+
+class Permlane<list<Operand> selectors, list<At> numbers>
+    : Vector<VopPermlane, [VectorResult<B32>], [InVgpr<Src0, B32>] # selectors # [Keeps<B32>],
+             numbers, [CrossesLanes, IsPermlane]>;
+defvar UniformSelectors = SourceList<[B32, B32, B32], [Sgpr, Inline, Literal]>.List[1...2];
+
+def V_PERMLANE16_B32 : Permlane<UniformSelectors, [GFX10<0x377>, GFX11<0x25b>]>;
+def V_PERMLANEX16_B32 : Permlane<UniformSelectors, [GFX10<0x378>, GFX11<0x25c>]>;
+def V_PERMLANE16_VAR_B32 : Permlane<[InVgpr<Src1, B32>], [GFX12<0x30f>]>;
+def V_PERMLANEX16_VAR_B32 : Permlane<[InVgpr<Src1, B32>], [GFX12<0x310>]>;
+def V_PERMLANE64_B32 : Vector<VopShort, [VectorResult<B32>], [InVgpr<Src0, B32>],
+    [GFX11<0x1e7>], [CrossesLanes, IsPermlane]>;
+
+// Exchanges two registers: each result is tied to the source in its register.
+def V_SWAP_B32 : Vector<VopShort, [VectorResult<B32>, InVgpr<Src0, B32>],
+    [Keeps<B32>, Tied<Src1, B32, [Vgpr], Src0>], [GFX9<0x191>, GFX10<0x1e5>]>;
+
+def InAgpr : Operand<Src0, B32, [Agpr]>;
+def AgprResult : Operand<Dst, B32, [Agpr]>;
+def V_ACCVGPR_READ_B32 : Vector<Vop3p, [VectorResult<B32>], [InAgpr], [GFX908<0x58>]>;
+def V_ACCVGPR_WRITE_B32 : Vector<Vop3p, [AgprResult], [Operand<Src0, B32, [Vgpr, Inline]>], [GFX908<0x59>]>;
+def V_ACCVGPR_MOV_B32 : Vector<VopShort, [AgprResult], [InAgpr], [GFX90A<0x192>]>;
