@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Kind of build" FORCE)
 endif()
 option(GFXGEN_WERROR "Treat compiler warnings as errors" OFF)
+set(GFXGEN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,10 +33,12 @@ target_compile_options(gfxgen-options INTERFACE
   -ffunction-sections -fdata-sections $<$<BOOL:${GFXGEN_WERROR}>:-Werror>)
 target_link_options(gfxgen-options INTERFACE
   -B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld LINKER:--gc-sections)
+include(cmake/PrivateLLVM.cmake)
 
 add_subdirectory(gen)
 add_subdirectory(lib)
 add_subdirectory(utils)
+include(cmake/Package.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
   add_subdirectory(test)

@@ -14,6 +14,7 @@ macro(gfxgen_emitter source)
   list(APPEND generated ${ARGN})
 endmacro()
 
+gfxgen_emitter(EmitCodeObject.cpp CodeObjectNames.inc CodeObjectTables.inc)
 gfxgen_emitter(EmitNames.cpp Names.inc)
 gfxgen_emitter(EmitTables.cpp Tables.inc)
 

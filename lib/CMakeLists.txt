@@ -8,3 +8,8 @@ target_include_directories(gfxgen-core PUBLIC
 target_link_libraries(gfxgen-core PUBLIC gfxgen-options)
 set_target_properties(gfxgen-core PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+if(GFXGEN_SANITIZE)
+  target_compile_options(gfxgen-core PUBLIC
+    -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
+  target_link_options(gfxgen-core PUBLIC -fsanitize=${GFXGEN_SANITIZE})
+endif()

@@ -6,6 +6,7 @@ include "Schema/Encoding.td"
 
 include "Features.td"
 include "Processors.td"
+include "CodeObject.td"
 include "Registers.td"
 include "Operands.td"
 

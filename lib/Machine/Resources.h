@@ -51,6 +51,9 @@ struct Resources {
   InputSet Inputs;        ///< Of a kernel: what its descriptor must enable.
   unsigned UserSgprs = 0; ///< Of an entry point.
   RegisterSet Clobbered;  ///< What a call of it changes, through callees too.
+  /// Of a pixel shader: SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR.
+  uint32_t PixelInputsEnabled = 0;
+  uint32_t PixelInputsAllocated = 0;
 };
 
 } // namespace gfxgen

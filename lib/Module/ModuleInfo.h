@@ -26,6 +26,9 @@ class Target;
 class TargetCache;
 struct Options;
 
+/// The most lanes that a group can have.
+constexpr unsigned LargestGroup = 1024;
+
 /// Who loads the code: the operating system of the triple.
 enum class Platform : uint8_t { Hsa, Pal, Mesa, Unknown };
 
@@ -50,6 +53,7 @@ struct FloatMode {
 struct FunctionInfo {
   const llvm::Function *Source = nullptr;
   const Target *Machine = nullptr;
+  bool IsDefined = false;    ///< Its code goes into this object.
   bool IsEntryPoint = false; ///< A kernel or a shader.
   bool IsKernel = false;
   FloatMode Mode;
@@ -57,14 +61,13 @@ struct FunctionInfo {
   /// The inputs that intrinsics read, here or in any callee; for a declaration,
   /// those that its amdgpu-no-* attributes do not rule out. What scratch needs
   /// is not among them. A kernel has KernargPtr if it has a used argument or
-  /// needs ImplicitArgPtr, and never an id that its required size makes zero
-  /// unless it has calls.
+  /// needs ImplicitArgPtr.
   InputSet Needs;
   KernargLayout Kernargs;
 
   /// Of a callee, these four cover every entry point that may reach it.
   unsigned MinGroupSize = 1;
-  unsigned MaxGroupSize = 1024;
+  unsigned MaxGroupSize = LargestGroup;
   unsigned MinWaves = 1; ///< For each execution unit.
   unsigned MaxWaves = 1; ///< More gain nothing: LDS or an attribute caps them.
   std::array<unsigned, 3> RequiredSize{}; ///< 0 where any size may come.
@@ -75,6 +78,8 @@ struct FunctionInfo {
   unsigned MaxSgprs = 0;
   unsigned MaxVgprs = 0;
   unsigned MaxAgprs = 0;
+  /// Allotted even if unused, to keep the waves as few as an attribute asks.
+  unsigned MinVgprs = 0;
 
   /// Of an entry point: the LDS of its variables and its callees'. Dynamic LDS
   /// starts here.
@@ -83,9 +88,17 @@ struct FunctionInfo {
 
   bool HasCalls = false;
   bool HasIndirectCalls = false;
+  bool CallsUnknown = false; ///< Through a pointer, or into another object.
+  bool NamesAgprs = false;   ///< In the constraints of inline assembly.
   bool AddressTaken = false;
   bool AllCallersKnown = false; ///< Local, and only ever called directly.
   bool IsRecursive = false;     ///< In a cycle of direct calls.
+
+  bool meetsCalls() const { return HasCalls || !IsEntryPoint; }
+  /// Whether an unknown callee may be this function, or may call it.
+  bool isOpenToUnknownCallers() const {
+    return IsDefined && !IsEntryPoint && !AllCallersKnown;
+  }
 
   /// Indices into ModuleInfo::Functions, of direct callees, each once.
   llvm::SmallVector<uint32_t, 0> Callees;

@@ -21,14 +21,14 @@ struct Options;
 
 class TargetCache {
 public:
-  /// Fails if a function names no processor, an unknown one, or another than
-  /// the rest of the module.
+  /// Options::Processor wins over attributes. Without it, the functions must
+  /// agree on one.
   static llvm::Expected<TargetCache> create(const llvm::Module &M,
                                             const Options &Opts);
   TargetCache(TargetCache &&) noexcept;
   ~TargetCache();
 
-  /// A declaration, or a function added since, gets the module's target.
+  /// A function with features not seen before gets the module's target.
   const Target &of(const llvm::Function &F) const;
   const Target &ofModule() const { return *Targets.front(); }
 
@@ -37,7 +37,7 @@ private:
 
   std::vector<std::unique_ptr<Target>> Targets;
   /// By the "target-features" attribute, which the context keeps unique.
-  llvm::DenseMap<const void *, const Target *> ByFeatures;
+  llvm::DenseMap<void *, const Target *> ByFeatures;
 };
 
 } // namespace gfxgen

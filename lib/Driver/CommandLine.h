@@ -1,0 +1,40 @@
+// The options of gfx-llc and of the C library, spelt as llc's.
+
+#ifndef GFXGEN_DRIVER_COMMANDLINE_H
+#define GFXGEN_DRIVER_COMMANDLINE_H
+
+#include "Driver/Options.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gfxgen {
+
+struct CommandLine {
+  Options Compile;
+  std::optional<std::string> Input;
+  std::string Output;
+  std::string Triple;
+  std::vector<std::string> PrintAfter;
+  std::string Remarks; ///< A pattern for the names of passes.
+  bool DiscardOutput = false;
+  bool TimePasses = false;
+  bool Help = false;
+  bool Version = false;
+
+  /// The paths, given or implied; "-" is a standard stream.
+  std::string input() const { return Input.value_or("-"); }
+  std::string output() const;
+};
+
+llvm::Expected<CommandLine>
+parseCommandLine(llvm::ArrayRef<const char *> Arguments);
+void printHelp(llvm::raw_ostream &OS);
+
+} // namespace gfxgen
+
+#endif

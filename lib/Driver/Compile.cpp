@@ -1,0 +1,132 @@
+// The pipeline, from top to bottom.
+
+#include "Driver/Compile.h"
+
+#include "Driver/Errors.h"
+#include "Driver/PassLog.h"
+#include "Driver/Schedule.h"
+#include "Module/TargetCache.h"
+#include "Object/CompiledFunction.h"
+#include "Object/Contents.h"
+#include "Object/SymbolNames.h"
+#include "Target/Target.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+/// Refuses what no pass would look at, and so would be dropped in silence.
+Error checkModule(Module &M) {
+  const Triple &Name = M.getTargetTriple();
+  if (!Name.isAMDGCN())
+    return createStringError("the module is for '" + Name.str() +
+                             "', and not for amdgcn");
+  if (M.getDataLayout().isDefault())
+    M.setDataLayout(Name.computeDataLayout());
+  if (!StringRef(M.getModuleInlineAsm()).trim().empty())
+    return createStringError("module-level assembly is not supported");
+  if (!M.ifunc_empty())
+    return createStringError("the ifunc '" + M.ifunc_begin()->getName() +
+                             "' is not supported");
+  for (const Function &F : M)
+    if (F.hasPrefixData() || F.hasPrologueData())
+      return inFunction(F, "prefix and prologue data are not supported");
+  return Error::success();
+}
+
+Error compileFunction(uint32_t Index, const ModuleInfo &Info, const Options &,
+                      PassLog &, CompiledFunction &Result) {
+  const FunctionInfo &Own = Info.Functions[Index];
+  MachineFunction MF(*Own.Machine, *Own.Source);
+  MF.IsEntryPoint = Own.IsEntryPoint;
+  Result.Info = &Own;
+  Result.Own = MF.Uses;
+  return createStringError("this build has no code generator");
+}
+
+Error compileCycle(ArrayRef<uint32_t> Cycle, ModuleInfo &Info,
+                   const Options &Opts, PassLog &Log,
+                   MutableArrayRef<CompiledFunction> Functions) {
+  for (const uint32_t Index : Cycle)
+    if (Error Failure =
+            compileFunction(Index, Info, Opts, Log, Functions[Index]))
+      return inFunction(*Info.Functions[Index].Source, std::move(Failure));
+  for (const uint32_t Index : Cycle)
+    if (Info.Functions[Index].Source->isDefinitionExact())
+      Info.Functions[Index].Compiled = &Functions[Index].Own;
+  return Error::success();
+}
+
+Error checkPrintedPasses(const PassLog &Log) {
+  for (const std::string &Pass : Log.PrintAfter)
+    if (Pass != "all" && Log.printable().size() > 1 &&
+        !is_contained(Log.printable(), Pass))
+      return createStringError("no pass '" + Pass + "' ran; these did: " +
+                               join(Log.printable(), ", "));
+  return Error::success();
+}
+
+Expected<CompiledModule> writeModule(const ModuleInfo &Info,
+                                     const Options &Opts,
+                                     MutableArrayRef<CompiledFunction> All) {
+  if (Error Failure = sumUsage(Info, All))
+    return Failure;
+  Image Object(Opts.Output == FileType::Assembly);
+  if (Error Failure = buildImage(Object, Info, All))
+    return Failure;
+  CompiledModule Result;
+  (Object.WantsText ? writeAssembly : writeElf)(Object, Result.Bytes);
+  for (const CompiledFunction &F : All)
+    if (F.Info && F.Info->IsEntryPoint)
+      Result.Kernels.push_back({std::string(symbolName(*F.Info->Source)),
+                                F.sgprCount(), F.Total.Vgprs, F.Total.Agprs,
+                                F.Own.SpilledSgprs, F.Own.SpilledVgprs,
+                                F.Info->LdsBytes, uint32_t(F.Total.StackBytes),
+                                F.Total.DynamicStack, F.occupancy()});
+  return Result;
+}
+
+} // namespace
+
+Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
+  if (Error Failure = checkModule(M))
+    return Failure;
+  Expected<TargetCache> Targets = TargetCache::create(M, Opts);
+  if (!Targets)
+    return Targets.takeError();
+  nameGlobals(M);
+  if (Log.printsAfter("prepare"))
+    M.print(Log.stream(), nullptr);
+  Expected<ModuleInfo> Info =
+      Log.run("analyse", [&] { return analyseModule(M, *Targets, Opts); });
+  if (!Info)
+    return Info.takeError();
+
+  std::vector<CompiledFunction> Functions(Info->Functions.size());
+  const auto CompileCycle = [&](uint32_t Cycle, PassLog &OwnLog) {
+    return compileCycle(Info->Cycles[Cycle], *Info, Opts, OwnLog, Functions);
+  };
+  if (Error Failure = forEachCycle(*Info, Opts.Threads, Log, CompileCycle))
+    return Failure;
+  if (Error Failure = checkPrintedPasses(Log))
+    return Failure;
+  return Log.run("write", [&] { return writeModule(*Info, Opts, Functions); });
+}
+
+Expected<CompiledModule> compile(Module &M, const Options &Opts) {
+  PassLog Log;
+  return compile(M, Opts, Log);
+}
+
+std::vector<StringRef> supportedProcessors() {
+  std::vector<StringRef> Names;
+  for (const ProcessorInfo &Processor : tables::processors())
+    Names.push_back(Processor.name());
+  return Names;
+}
+
+} // namespace gfxgen

@@ -1,0 +1,101 @@
+#include "Driver/ReadModule.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+/// LLVM's readers would verify a module with debug information themselves, and
+/// print and abort if it is broken.
+void takeOverVerification() {
+  static std::once_flag Once;
+  std::call_once(Once, [] {
+    constexpr StringLiteral Name = "disable-auto-upgrade-debug-info";
+    cl::getRegisteredOptions().at(Name)->addOccurrence(0, Name, "true");
+  });
+}
+
+Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef Input,
+                                            DataLayoutCallbackTy LayoutFor,
+                                            LLVMContext &Context) {
+  StringRef Text = Input.getBuffer();
+  const StringRef Name = Input.getBufferIdentifier();
+  Text.consume_front("\xef\xbb\xbf");
+  if (Text.contains('\0'))
+    return createStringError(Name + ": this is neither LLVM bitcode nor IR in "
+                                    "UTF-8: it holds zero bytes");
+  auto M = std::make_unique<Module>(Name, Context);
+  SMDiagnostic Problem;
+  if (!parseAssemblyInto({Text, Name}, M.get(), nullptr, Problem, nullptr,
+                         LayoutFor))
+    return M;
+  return createStringError(Name + ":" + Twine(Problem.getLineNo()) + ":" +
+                           Twine(Problem.getColumnNo() + 1) + ": " +
+                           Problem.getMessage());
+}
+
+Error verify(Module &M) {
+  if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION &&
+      M.getNamedMetadata("llvm.dbg.cu"))
+    StripDebugInfo(M);
+  std::string Report;
+  raw_string_ostream OS(Report);
+  bool BrokenDebugInfo = false;
+  if (!verifyModule(M, &OS, &BrokenDebugInfo)) {
+    if (BrokenDebugInfo)
+      StripDebugInfo(M);
+    return Error::success();
+  }
+  std::string Where;
+  for (const Function &F : M)
+    if (Where.empty() && !F.isDeclaration() && verifyFunction(F))
+      Where = ("in function '" + F.getName() + "': ").str();
+  return createStringError(M.getModuleIdentifier() + ": " + Where +
+                           "invalid IR: " + StringRef(Report).trim());
+}
+
+} // namespace
+
+Expected<std::unique_ptr<Module>>
+readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
+  takeOverVerification();
+  Triple Chosen;
+  const auto LayoutFor = [&](StringRef Own,
+                             StringRef) -> std::optional<std::string> {
+    Chosen = !TripleName.empty() ? Triple(Triple::normalize(TripleName))
+             : Own.empty()       ? Triple("amdgcn-amd-amdhsa")
+                                 : Triple(Own);
+    if (!Chosen.isAMDGCN())
+      return std::nullopt;
+    return Chosen.computeDataLayout();
+  };
+
+  std::unique_ptr<Module> M;
+  if (identify_magic(Input.getBuffer()) != file_magic::bitcode) {
+    if (Error Failure = parseText(Input, LayoutFor, Context).moveInto(M))
+      return Failure;
+  } else if (Error Failure =
+                 parseBitcodeFile(Input, Context, ParserCallbacks(LayoutFor))
+                     .moveInto(M)) {
+    return createStringError(
+        Input.getBufferIdentifier() +
+        ": cannot read the bitcode: " + toString(std::move(Failure)));
+  }
+  M->setTargetTriple(Chosen);
+  if (Error Failure = verify(*M))
+    return Failure;
+  return M;
+}
+
+} // namespace gfxgen

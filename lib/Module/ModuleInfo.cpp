@@ -1,0 +1,129 @@
+#include "Module/Analysis.h"
+
+#include "Driver/Errors.h"
+#include "Driver/Options.h"
+#include "Module/TargetCache.h"
+#include "Target/Target.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+Platform platformOf(const Triple &Name) {
+  switch (Name.getOS()) {
+  case Triple::AMDHSA:
+    return Platform::Hsa;
+  case Triple::AMDPAL:
+    return Platform::Pal;
+  case Triple::Mesa3D:
+    return Platform::Mesa;
+  default:
+    return Platform::Unknown;
+  }
+}
+
+Expected<unsigned> codeObjectVersion(const Module &M, const Options &Opts) {
+  uint64_t Version = Opts.CodeObjectVersion;
+  if (const auto *Flag = mdconst::dyn_extract_or_null<ConstantInt>(
+          M.getModuleFlag("amdhsa_code_object_version")))
+    Version = Flag->getLimitedValue() / 100;
+  if (Version < 4 || Version > 6)
+    return createStringError("code object version " + Twine(Version) +
+                             " is not supported: use 4, 5 or 6");
+  return Version;
+}
+
+FloatMode floatModeOf(const FunctionInfo &Info) {
+  const Function &F = *Info.Source;
+  const auto Keeps = [](DenormalMode Mode) {
+    return !Mode.inputsAreZero() || !Mode.outputsAreZero();
+  };
+  const auto Flag = [&](StringRef Name, bool Default) {
+    const Attribute Given = F.getFnAttribute(Name);
+    return Given.isValid() ? Given.getValueAsString() == "true" : Default;
+  };
+  const bool IsShader = Info.IsEntryPoint && !Info.IsKernel;
+  return {Keeps(F.getDenormalMode(APFloat::IEEEsingle())),
+          Keeps(F.getDenormalMode(APFloat::IEEEdouble())),
+          Flag("amdgpu-ieee", !IsShader), Flag("amdgpu-dx10-clamp", true)};
+}
+
+FunctionInfo describe(const Function &F, const TargetCache &Targets) {
+  FunctionInfo Info;
+  Info.Source = &F;
+  Info.Machine = &Targets.of(F);
+  Info.IsDefined = !F.isDeclarationForLinker();
+  Info.IsKernel = F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
+                  F.getCallingConv() == CallingConv::SPIR_KERNEL;
+  Info.IsEntryPoint = !isCallableCC(F.getCallingConv());
+  if (Info.IsDefined)
+    Info.Mode = floatModeOf(Info);
+  return Info;
+}
+
+Error checkWaveSizes(const FunctionInfo &Caller, const ModuleInfo &Info) {
+  for (const uint32_t Index : Caller.Callees) {
+    const FunctionInfo &Callee = Info.Functions[Index];
+    if (Callee.IsDefined &&
+        Callee.Machine->waveSize() != Caller.Machine->waveSize())
+      return createStringError(
+          "it runs in waves of " + Twine(Caller.Machine->waveSize()) +
+          " lanes, but its callee '" + Callee.Source->getName() +
+          "' in waves of " + Twine(Callee.Machine->waveSize()));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Error readNumbers(const Function &F, StringRef Attribute,
+                  std::span<unsigned> Values) {
+  const StringRef Text = F.getFnAttribute(Attribute).getValueAsString();
+  if (Text.empty())
+    return Error::success();
+  size_t Count = 0;
+  for (const StringRef Number : split(Text, ','))
+    if (Count == Values.size() ||
+        Number.trim().getAsInteger(0, Values[Count++]))
+      return inFunction(F, "cannot read the attribute \"" + Attribute +
+                               "\"=\"" + Text + "\"");
+  return Error::success();
+}
+
+Expected<ModuleInfo> analyseModule(const Module &M, TargetCache &Targets,
+                                   const Options &Opts) {
+  ModuleInfo Info;
+  Info.Source = &M;
+  Info.Loader = platformOf(M.getTargetTriple());
+  Info.Machine = &Targets.ofModule();
+  if (Error Failure =
+          codeObjectVersion(M, Opts).moveInto(Info.CodeObjectVersion))
+    return Failure;
+
+  for (const Function &F : M) {
+    if (F.isIntrinsic())
+      continue;
+    Info.Indices[&F] = Info.Functions.size();
+    Info.Functions.push_back(describe(F, Targets));
+  }
+  buildCallGraph(Info);
+  for (FunctionInfo &Function : Info.Functions) {
+    if (Error Failure = checkWaveSizes(Function, Info))
+      return inFunction(*Function.Source, std::move(Failure));
+    if (Function.IsKernel && Function.IsDefined)
+      if (Error Failure = layOutKernargs(Function, Info))
+        return Failure;
+  }
+  if (Error Failure = layOutLds(Info))
+    return Failure;
+  if (Error Failure = budgetRegisters(Info))
+    return Failure;
+  return Info;
+}
+
+} // namespace gfxgen

@@ -1,0 +1,184 @@
+// gfx-llc: compiles a file of LLVM IR to assembly or to a code object.
+
+#include "Driver/CommandLine.h"
+#include "Driver/Compile.h"
+#include "Driver/PassLog.h"
+#include "Driver/ReadModule.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
+
+#include <csignal>
+#include <malloc.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace gfxgen;
+
+namespace {
+
+constexpr size_t GuardStackBytes = 1 << 16;
+
+/// Leaves without tearing anything down: that takes as long as some passes.
+[[noreturn]] void leave(Error Failure) {
+  const bool Failed = bool(Failure);
+  if (Failed)
+    errs() << "gfx-llc: error: " << toString(std::move(Failure)) << '\n';
+  outs().flush();
+  _exit(Failed);
+}
+
+template <typename T> T orLeave(Expected<T> Result) {
+  if (!Result)
+    leave(Result.takeError());
+  return std::move(*Result);
+}
+
+/// LLVM's readers can crash on damaged bitcode, and overflow the stack on deep
+/// nesting. While this object lives, either ends as an error.
+class ReaderGuard {
+public:
+  ReaderGuard() {
+    static char Stack[GuardStackBytes];
+    const stack_t Alternate{Stack, 0, sizeof(Stack)};
+    sigaltstack(&Alternate, nullptr);
+    handleWith([](int) {
+      constexpr StringLiteral Message =
+          "gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
+          "reader failed on it\n";
+      std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
+      _exit(1);
+    });
+  }
+  ~ReaderGuard() { handleWith(SIG_DFL); }
+
+private:
+  static void handleWith(void (*Handler)(int)) {
+    struct sigaction Action{};
+    Action.sa_handler = Handler;
+    Action.sa_flags = SA_ONSTACK;
+    for (const int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP})
+      sigaction(Signal, &Action, nullptr);
+  }
+};
+
+struct RemarkFilter : DiagnosticHandler {
+  explicit RemarkFilter(StringRef Pattern) : Passes(Pattern) {}
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Passes.match(Pass);
+  }
+  Regex Passes;
+};
+
+Expected<std::unique_ptr<Module>> readInput(const CommandLine &Line,
+                                            LLVMContext &Context) {
+  auto Buffer = MemoryBuffer::getFileOrSTDIN(Line.input());
+  if (!Buffer)
+    return createStringError("cannot read '" + Line.input() +
+                             "': " + Buffer.getError().message());
+  const ReaderGuard Guard;
+  return readModule(**Buffer, Line.Triple, Context);
+}
+
+Error writeAll(raw_ostream &Stream, ArrayRef<char> Bytes) {
+  auto &File = static_cast<raw_fd_ostream &>(Stream);
+  File.write(Bytes.data(), Bytes.size()).flush();
+  const std::error_code Failure = File.error();
+  File.clear_error();
+  return errorCodeToError(Failure);
+}
+
+/// A file is replaced in one step, so that a failed or killed run leaves the
+/// earlier one. A device or a pipe cannot be replaced, and is written to.
+Error writeOutput(StringRef Path, ArrayRef<char> Bytes) {
+  sys::fs::file_status Status;
+  const bool Exists = Path != "-" && !sys::fs::status(Path, Status);
+  if (Path == "-" || (Exists && !sys::fs::is_regular_file(Status))) {
+    std::error_code Failure;
+    raw_fd_ostream File(Path, Failure);
+    return Failure ? errorCodeToError(Failure) : writeAll(File, Bytes);
+  }
+  SmallString<128> Destination(Path);
+  if (Exists && sys::fs::is_symlink_file(Path))
+    if (const std::error_code Failure = sys::fs::real_path(Path, Destination))
+      return errorCodeToError(Failure);
+  return writeToOutput(
+      Destination, [&](raw_ostream &File) { return writeAll(File, Bytes); });
+}
+
+void printTimes(const PassLog &Log) {
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+  Milliseconds Total{};
+  for (const PassLog::Entry &Pass : Log.times())
+    Total += Pass.Time;
+  const auto Print = [&](Milliseconds Time, StringRef Name) {
+    errs() << format("%10.3f ms %6.1f%%  ", Time.count(), 100 * Time / Total)
+           << Name << '\n';
+  };
+  for (const PassLog::Entry &Pass : Log.times())
+    Print(Pass.Time, Pass.Pass);
+  Print(Total, "total");
+}
+
+/// Returns whether the command line asks for information alone.
+bool printInformation(const CommandLine &Line) {
+  if (Line.Help) {
+    printHelp(outs());
+  } else if (Line.Version) {
+    outs() << "gfx-llc " GFXGEN_VERSION ", for the IR of LLVM version "
+           << LLVM_VERSION_STRING "\n";
+  } else if (Line.Compile.Processor == "help") {
+    outs() << "Available processors:\n";
+    for (const StringRef Name : supportedProcessors())
+      outs() << "  " << Name << '\n';
+  } else {
+    return false;
+  }
+  return true;
+}
+
+} // namespace
+
+int main(int Count, char **Arguments) {
+  // Fewer and larger requests to the kernel, and nothing handed back to it.
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  install_fatal_error_handler([](void *, const char *Reason, bool) {
+    leave(createStringError(Twine(Reason)));
+  });
+  // A file that grows past its limit then fails like one on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+
+  const CommandLine Line =
+      orLeave(parseCommandLine({Arguments + 1, Arguments + Count}));
+  if (printInformation(Line))
+    leave(Error::success());
+
+  LLVMContext Context;
+  if (!Line.Remarks.empty())
+    Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line.Remarks));
+  PassLog Log;
+  Log.Timed = Line.TimePasses;
+  Log.PrintAfter = Line.PrintAfter;
+  const std::unique_ptr<Module> M =
+      orLeave(Log.run("read", [&] { return readInput(Line, Context); }));
+  Expected<CompiledModule> Compiled = compile(*M, Line.Compile, Log);
+  errs() << Log.takeText();
+  const CompiledModule Result = orLeave(std::move(Compiled));
+  remarkOnResources(*M, Result);
+  if (Line.TimePasses)
+    printTimes(Log);
+  const std::string Output = Line.output();
+  if (!Line.DiscardOutput)
+    if (Error Failure = writeOutput(Output, Result.Bytes))
+      leave(createStringError("cannot write '" + Output + "': " +
+                              errorToErrorCode(std::move(Failure)).message()));
+  leave(Error::success());
+}

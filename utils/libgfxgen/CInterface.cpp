@@ -1,0 +1,75 @@
+#include "gfxgen.h"
+
+#include "Driver/CommandLine.h"
+#include "Driver/Compile.h"
+#include "Driver/ReadModule.h"
+
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace gfxgen;
+
+namespace {
+
+/// What the pointers of a result point into.
+struct OwningResult : GfxgenResult {
+  std::string Message;
+  CompiledModule Compiled;
+  std::vector<GfxgenKernel> KernelViews;
+};
+
+/// LLVM's own handler would print the warnings of its readers.
+struct Silence : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+};
+
+Expected<CompiledModule> compileBytes(StringRef Ir,
+                                      ArrayRef<const char *> Arguments) {
+  Expected<CommandLine> Line = parseCommandLine(Arguments);
+  if (!Line)
+    return Line.takeError();
+  if (Line->Input || !Line->Output.empty() || !Line->PrintAfter.empty() ||
+      !Line->Remarks.empty() || Line->TimePasses || Line->Help || Line->Version)
+    return createStringError(
+        "the library takes no option that names a file or prints");
+  LLVMContext Context;
+  Context.setDiagnosticHandler(std::make_unique<Silence>());
+  const std::string Terminated(Ir);
+  Expected<std::unique_ptr<Module>> M =
+      readModule({Terminated, "input"}, Line->Triple, Context);
+  if (!M)
+    return M.takeError();
+  return compile(**M, Line->Compile);
+}
+
+} // namespace
+
+const GfxgenResult *gfxgen_compile(const void *Ir, size_t Size,
+                                   const char *const *Options,
+                                   size_t OptionCount) {
+  auto *Result = new OwningResult();
+  if (Error Failure = compileBytes({static_cast<const char *>(Ir), Size},
+                                   {Options, OptionCount})
+                          .moveInto(Result->Compiled)) {
+    Result->Message = toString(std::move(Failure));
+    Result->Error = Result->Message.c_str();
+    return Result;
+  }
+  for (const KernelResources &Kernel : Result->Compiled.Kernels)
+    Result->KernelViews.push_back({Kernel.Name.c_str(), Kernel.Sgprs,
+                                   Kernel.Vgprs, Kernel.Agprs, Kernel.LdsBytes,
+                                   Kernel.ScratchBytes, Kernel.DynamicStack,
+                                   Kernel.Occupancy});
+  Result->Bytes = Result->Compiled.Bytes.data();
+  Result->Size = Result->Compiled.Bytes.size();
+  Result->Kernels = Result->KernelViews.data();
+  Result->KernelCount = Result->KernelViews.size();
+  return Result;
+}
+
+void gfxgen_free(const GfxgenResult *Result) {
+  delete static_cast<const OwningResult *>(Result);
+}
+
+const char *gfxgen_version() { return GFXGEN_VERSION; }
