@@ -3,6 +3,7 @@
 include "Schema/Processor.td"
 include "Schema/Instruction.td"
 include "Schema/Encoding.td"
+include "Schema/Memory.td"
 
 include "Features.td"
 include "Processors.td"
@@ -29,3 +30,6 @@ include "Instructions/Lds.td"
 include "Instructions/Memory.td"
 include "Instructions/Image.td"
 include "Instructions/Graphics.td"
+
+include "Atomics.td"
+include "MemoryModel.td"

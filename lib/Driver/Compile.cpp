@@ -9,6 +9,7 @@
 #include "Object/CompiledFunction.h"
 #include "Object/Contents.h"
 #include "Object/SymbolNames.h"
+#include "Prepare/Prepare.h"
 #include "Target/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -98,6 +99,9 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
   Expected<TargetCache> Targets = TargetCache::create(M, Opts);
   if (!Targets)
     return Targets.takeError();
+  if (Error Failure =
+          Log.run("prepare", [&] { return prepareModule(M, *Targets, Opts); }))
+    return Failure;
   nameGlobals(M);
   if (Log.printsAfter("prepare"))
     M.print(Log.stream(), nullptr);

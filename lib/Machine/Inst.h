@@ -92,6 +92,11 @@ namespace space {
 enum : uint8_t { Global = 1, Lds = 2, Private = 4, Flat = 7 };
 } // namespace space
 
+/// The flags of a SOFT_WAIT: the kinds of access that must be complete.
+namespace drain {
+enum : uint32_t { VectorLoads = 1, VectorStores = 2, Lds = 4 };
+} // namespace drain
+
 enum class Ordering : uint8_t {
   NotAtomic,
   Monotonic,
@@ -110,6 +115,7 @@ struct MemoryAccess {
   bool OneSpace : 1 = false; ///< A "one-as" scope.
   bool Volatile : 1 = false;
   bool Nontemporal : 1 = false;
+  bool LastUse : 1 = false;
   bool Invariant : 1 = false; ///< No store can change what it reads.
 
   bool isSimple() const { return Order == Ordering::NotAtomic && !Volatile; }

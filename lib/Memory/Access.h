@@ -5,15 +5,32 @@
 
 #include "Machine/Inst.h"
 
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/AtomicOrdering.h"
+
+#include <optional>
+
 namespace llvm {
 class Instruction;
+class LLVMContext;
 } // namespace llvm
 
 namespace gfxgen {
 
+/// After this, describeAccess only reads the context.
+void registerMetadataKinds(llvm::LLVMContext &Context);
+
 /// Describes a load, a store, an atomic or a fence. prepareModule has refused
 /// synchronisation scopes that do not exist.
 MemoryAccess describeAccess(const llvm::Instruction &I);
+
+/// Of a cmpxchg, an ordering as strong as both of its own.
+llvm::AtomicOrdering orderingOf(const llvm::Instruction &I);
+/// The number of the operand that a load, a store or an atomic accesses.
+unsigned addressOperand(const llvm::Instruction &I);
+
+llvm::StringRef scopeName(const llvm::Instruction &Atomic);
+std::optional<Scope> parseScope(llvm::StringRef Name);
 
 } // namespace gfxgen
 
