@@ -132,6 +132,9 @@ def write_kernel(case: Case) -> str:
     private = f"{pointer(PRIVATE)} {builder.define(f'alloca {kind}, align 8, addrspace(5)')}"
     lane = builder.intrinsic("amdgcn.workitem.id.x", I32)
     copy_cells("fill", -1)
+    # With no store before it, llc begins a loop from a scalar load, which gfx-sim calls stale.
+    own = address("%memory", GLOBAL, lane)
+    builder.emit(f"store volatile {load(own)}, {own}")
     barrier(builder)
 
     when(builder.binary("icmp ne", builder.below(lane, IDLE), 0), "work")

@@ -29,7 +29,7 @@ def fetch_builtins() -> Path:
 def compile_opencl(source: Path, flags: Sequence[str], target: Target) -> Path:
     """Return the cached bitcode of the source, with the builtins linked in."""
     options = ["-x", "cl", f"--target={TRIPLE}", f"-mcpu={target.processor}",
-               *(f"-m{feature}" for feature in target.features),
+               *(["-mwavefrontsize64"] if "+wavefrontsize64" in target.features else []),
                "-w", "-Wno-incompatible-pointer-types", "-fgnu89-inline",
                "-mcode-object-version=5", "-mllvm", "-amdgpu-internalize-symbols", *flags]
     key = digest(BUILTINS, options, source.read_bytes())

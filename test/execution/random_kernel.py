@@ -196,7 +196,7 @@ class KernelFunction(Function):
             return self.rng.choice(("", group_size))
         if self.callees or self.chance(0.2):  # The calling convention needs more than a few.
             return f'{group_size} "amdgpu-waves-per-eu"="8,8"'
-        return (f'{group_size} "amdgpu-num-vgpr"="{self.rng.choice((16, 24, 32))}" '
+        return (f'{group_size} "amdgpu-num-vgpr"="{self.rng.choice((20, 24, 32))}" '
                 f'"amdgpu-num-sgpr"="{self.rng.choice((40, 48, 64))}"')
 
 

@@ -35,6 +35,14 @@ def gist(error: str) -> str:
     return " ".join(re.findall(r"\b[a-z]{3,}\b", re.sub(r"\S*/\S*", "", error.splitlines()[0]))[:5])
 
 
+def llc_agrees(source: Path, launches: list[Launch], job: Job) -> bool:
+    """If llc's code differs from the host too, shrinking has made the kernel undefined.
+    llc gets the conditions in which it is most reliable."""
+    roomy = job.folder / "roomy.ll"
+    roomy.write_text(re.sub(r'"amdgpu-num-[sv]gpr"="\d+"', "nounwind", source.read_text()))
+    return not error_of(roomy, launches, Target("gfx90a:xnack-"), replace(job, compiler=LLC))
+
+
 def symptom(source: Path, launches: list[Launch], job: Job) -> str | None:
     """Return how the file fails, unless it passes or there is reason to blame the file."""
     target = job.targets[0]
@@ -46,11 +54,7 @@ def symptom(source: Path, launches: list[Launch], job: Job) -> str | None:
     except Failure:
         return None
     error = error_of(source, launches, target, job)
-    # Where llc's code also disagrees with the host, shrinking has made the kernel undefined.
-    peer = replace(job, compiler=LLC)
-    if not error or error_of(source, launches, replace(target, level=2), peer):
-        return None
-    return f"running: {gist(error)}"
+    return f"running: {gist(error)}" if error and llc_agrees(source, launches, job) else None
 
 
 def main() -> None:

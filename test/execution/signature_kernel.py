@@ -60,6 +60,7 @@ class Call:
     callee: str
     launch: Launch
     has_inreg: bool
+    overwrites_byval: bool
 
 
 def random_shape(rng: random.Random, in_memory: str) -> Shape:
@@ -87,7 +88,8 @@ class Side(Expressions):
         whole = Type.holding(kind.stored_as, kind.length)
         address = self.element_address(base, GLOBAL, I32, constant(I32, self.rng.randrange(128)))
         loaded = self.value(whole, f"load {volatile} {whole}, {POINTER} {address}, align 4")
-        return self.resize(loaded, kind)
+        # llc would put a truncated i1 on the stack with its junk, which its callee does not expect.
+        return self.binary("icmp slt", loaded, 0) if kind.bits == 1 else self.resize(loaded, kind)
 
     def record(self, value: Value) -> None:
         if value.type.length == 1 and value.type.bits > 64:
@@ -138,12 +140,12 @@ class Signature:
         return [f"%a{i}" for i in range(len(self.parameters))]
 
 
-def write_callee(side: Side, signature: Signature) -> str:
+def write_callee(side: Side, signature: Signature, overwrites_byval: bool) -> str:
     # Volatile loads stay live together, and so reach the registers that the callee preserves.
     crowd = [side.load(I32, "%in", "volatile") for _ in range(side.rng.choice((0, 0, 0, 60)))]
     for shape, name in zip(signature.parameters, signature.names, strict=True):
         side.record_all(shape, name)
-        if shape.in_memory:  # The caller's copy must not change.
+        if shape.in_memory and overwrites_byval:  # The caller's copy must not change.
             side.put(shape, name, "%in")
     for value in crowd:
         side.record(value)
@@ -195,16 +197,19 @@ def make_call(seed: int, convention: str) -> Call:
         room -= -(-kind.bits * kind.length // 32)
         if room >= 0:
             parameters.insert(rng.randint(0, len(parameters)), Shape((kind,), "inreg"))
+    if convention == "amdgpu_gfx":  # llc loses a byval pointer that does not fit in a register.
+        parameters.sort(key=lambda shape: not shape.in_memory)
     result = random_shape(rng, "sret") if rng.random() < 0.9 else Shape(())
     returned = "void" if result.in_memory else f"{result.attribute} {result.type}"
     signature = Signature(f"{convention} {returned} @{name}.callee", parameters, result)
 
+    overwrites_byval = any(shape.in_memory for shape in parameters) and rng.random() < 0.3
     callee = Side(rng, 0)
-    callee_text = write_callee(callee, signature)
+    callee_text = write_callee(callee, signature, overwrites_byval)
     caller = Side(rng, callee.words)
     caller_text = write_caller(caller, signature, name)
     output = Expected(launch.I32, bytes(4 * LANES * caller.words), by_host=True)
     arguments = (Buffer(expected=output), Buffer(rng.randbytes(INPUT_BYTES)))
     declaration = f"declare hidden {signature.head}({', '.join(signature.listed(signature.names))})"
     return Call(caller_text, declaration, callee_text, Launch(name, (1,), (LANES,), arguments),
-                any(shape.attribute == "inreg" for shape in parameters))
+                any(shape.attribute == "inreg" for shape in parameters), overwrites_byval)

@@ -15,8 +15,6 @@ from toolchain import LLC, LLVM, TRIPLE, Failure, Program, Target, is_llc
 
 BATCH = 20
 CONVENTIONS = ("ccc", "amdgpu_gfx")
-# There s0-s3 hold the stack descriptor, and llc's caller puts C's inreg arguments where its
-# callee does not look.
 BUFFER_SCRATCH = re.compile(r"gfx(90|9-generic|10)")
 
 
@@ -40,8 +38,11 @@ def build(program: Program, calls: list[Call], pairing: tuple[Path, Path], conve
                  compile_callees(program, pairing[1], callees, convention))
 
 
-def llc_misplaces(call: Call, convention: str, target: Target) -> bool:
-    return call.has_inreg and convention == "ccc" and bool(BUFFER_SCRATCH.match(target.processor))
+def llc_calls_wrongly(call: Call, convention: str, target: Target) -> bool:
+    if convention == "amdgpu_gfx":  # It passes a byval pointer as it is, without making a copy.
+        return call.overwrites_byval
+    # Where s0-s3 hold the stack descriptor, it puts inreg arguments where its callee does not look.
+    return call.has_inreg and bool(BUFFER_SCRATCH.match(target.processor))
 
 
 def run_batch(seeds: range, convention: str, job: Job) -> Iterator[Result]:
@@ -57,7 +58,7 @@ def run_batch(seeds: range, convention: str, job: Job) -> Iterator[Result]:
             case = f"{convention}.{launch.kernel}.{pairing}"
             if not job.wants(target, case):
                 continue
-            if is_llc(caller) and llc_misplaces(call, convention, target):
+            if is_llc(caller) and llc_calls_wrongly(call, convention, target):
                 yield Result(target, case, skipped=True)
             else:
                 chosen[case] = call, launch

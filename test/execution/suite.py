@@ -62,9 +62,7 @@ Unit = Callable[[Job], Iterable[Result]]
 def executable(name: str) -> Path:
     """Find a program by its path, or by its name among LLVM's and on PATH."""
     found = shutil.which(name, path=f"{LLVM}{os.pathsep}{os.environ['PATH']}")
-    if not found:
-        raise argparse.ArgumentTypeError(f"there is no program {name}")
-    return Path(found).absolute()
+    return Path(found or name).absolute()
 
 
 def positive(text: str) -> int:

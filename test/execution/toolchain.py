@@ -32,6 +32,8 @@ def run(command: Command, earlier: Sequence[Command] = (), cwd: Path | None = No
                               timeout=SECONDS_UNTIL_HUNG, check=False)
     except subprocess.TimeoutExpired:
         raise failure(f"{Path(command[0]).name} hangs", [*earlier, command]) from None
+    except FileNotFoundError:
+        raise SystemExit(f"error: there is no program {command[0]}") from None
     if done.returncode:
         reason = "\n".join(done.stderr.splitlines()[:8]) or "no message"
         if done.returncode < 0:
@@ -67,7 +69,7 @@ def cached(name: str, make: Callable[[Path], object]) -> Path:
 
 @dataclass(frozen=True)
 class Target:
-    """A processor with the features to turn on, as in gfx1100:wave64:cumode, and the compiler's
+    """A processor with features, as in gfx1100:wave64:cumode or gfx90a:xnack-, and the compiler's
     optimisation level."""
 
     name: str
@@ -82,11 +84,13 @@ class Target:
 
     @property
     def features(self) -> list[str]:
-        return self.name.replace(":wave64", ":wavefrontsize64").split(":")[1:]
+        """Each begins with + or -."""
+        names = self.name.replace(":wave64", ":wavefrontsize64").split(":")[1:]
+        return [("-" if name.endswith("-") else "+") + name.rstrip("+-") for name in names]
 
     @property
     def flags(self) -> list[str]:
-        attributes = [f"-mattr=+{',+'.join(self.features)}"] if self.features else []
+        attributes = [f"-mattr={','.join(self.features)}"] if self.features else []
         return [f"-mcpu={self.processor}", *attributes, f"-O{self.level}"]
 
 
