@@ -93,7 +93,10 @@ constexpr Flag Flags[] = {
     {"time-passes", "", "Print the time of each pass",
      toggle<&CommandLine::TimePasses>},
     {"pass-remarks-analysis", "<pattern>",
-     "kernel-resource-usage prints resources", store<&CommandLine::Remarks>},
+     "kernel-resource-usage prints resources",
+     store<&CommandLine::AnalysisRemarks>},
+    {"pass-remarks", "<pattern>", "atomic-expand explains each atomic",
+     store<&CommandLine::Remarks>},
     {"version", "", "Print the version", toggle<&CommandLine::Version>},
     {"help", "", "Print this text", toggle<&CommandLine::Help>},
 };

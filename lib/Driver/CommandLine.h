@@ -20,7 +20,7 @@ struct CommandLine {
   std::string Output;
   std::string Triple;
   std::vector<std::string> PrintAfter;
-  std::string Remarks; ///< A pattern for the names of passes.
+  std::string Remarks, AnalysisRemarks; ///< Patterns for the names of passes.
   bool DiscardOutput = false;
   bool TimePasses = false;
   bool Help = false;

@@ -16,18 +16,24 @@ namespace gfxgen {
 
 static std::optional<StringRef> constantString(const Value *Pointer,
                                                const DataLayout &Layout) {
+  if (isa<ConstantData>(Pointer))
+    return "";
   APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
   auto *Variable = dyn_cast<GlobalVariable>(
       Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true));
   if (!Variable || !Variable->isConstant() ||
       !Variable->hasDefinitiveInitializer())
     return std::nullopt;
-  if (Variable->getInitializer()->isNullValue())
+  if (Variable->getInitializer()->isNullValue() ||
+      isa<UndefValue>(Variable->getInitializer()))
     return "";
-  auto *Bytes = dyn_cast<ConstantDataArray>(Variable->getInitializer());
-  if (!Bytes || !Bytes->isString())
+  auto *Bytes = dyn_cast<ConstantDataSequential>(Variable->getInitializer());
+  if (!Bytes)
     return std::nullopt;
-  return Bytes->getAsString().substr(Offset.getZExtValue()).split('\0').first;
+  return Bytes->getRawDataValues()
+      .substr(Offset.getZExtValue())
+      .split('\0')
+      .first;
 }
 
 /// The conversion letter of each argument.

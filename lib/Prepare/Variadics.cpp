@@ -31,8 +31,10 @@ void fixVariadicSignature(Function &Old) {
   New->copyMetadata(&Old, 0);
   New->takeName(&Old);
   New->splice(New->begin(), &Old);
-  for (auto [From, To] : zip(Old.args(), New->args()))
+  for (auto [From, To] : zip(Old.args(), New->args())) {
     From.replaceAllUsesWith(&To);
+    To.takeName(&From);
+  }
   Old.replaceAllUsesWith(New);
   Old.eraseFromParent();
 }

@@ -69,11 +69,17 @@ private:
 };
 
 struct RemarkFilter : DiagnosticHandler {
-  explicit RemarkFilter(StringRef Pattern) : Passes(Pattern) {}
-  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
-    return Passes.match(Pass);
+  explicit RemarkFilter(const CommandLine &Line) : Line(Line) {}
+  static bool matches(StringRef Pattern, StringRef Pass) {
+    return !Pattern.empty() && Regex(Pattern).match(Pass);
   }
-  Regex Passes;
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return matches(Line.Remarks, Pass);
+  }
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return matches(Line.AnalysisRemarks, Pass);
+  }
+  const CommandLine &Line;
 };
 
 Expected<std::unique_ptr<Module>> readInput(const CommandLine &Line,
@@ -162,8 +168,7 @@ int main(int Count, char **Arguments) {
     leave(Error::success());
 
   LLVMContext Context;
-  if (!Line.Remarks.empty())
-    Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line.Remarks));
+  Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line));
   PassLog Log;
   Log.Timed = Line.TimePasses;
   Log.PrintAfter = Line.PrintAfter;
