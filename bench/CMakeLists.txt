@@ -1,0 +1,17 @@
+find_package(benchmark REQUIRED)
+
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/kernels)
+file(MAKE_DIRECTORY ${folder})
+foreach(name gemm hash orbit sort)
+  add_custom_command(
+    OUTPUT ${folder}/${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=amdgcn-amd-amdhsa -nogpulib -O3 -emit-llvm
+            -c ${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name}.cl -o ${folder}/${name}.bc
+    DEPENDS kernels/${name}.cl kernels/common.inc
+    VERBATIM)
+  list(APPEND kernels ${folder}/${name}.bc)
+endforeach()
+
+add_executable(gfx-bench Main.cpp Shapes.cpp ${kernels})
+target_compile_definitions(gfx-bench PRIVATE GFXGEN_BENCH_KERNELS="${folder}")
+target_link_libraries(gfx-bench PRIVATE gfxgen-core gfxgen-private-llvm benchmark::benchmark)

@@ -4,6 +4,11 @@ add_custom_target(check-lit
   COMMENT "Running the lit tests"
   USES_TERMINAL)
 
+add_executable(gfxgen-repeat Embedding/Inputs/Repeat.cpp)
+target_link_libraries(gfxgen-repeat PRIVATE gfxgen gfxgen-options)
+target_compile_options(gfxgen-repeat PRIVATE $<TARGET_PROPERTY:gfxgen-core,INTERFACE_COMPILE_OPTIONS>)
+target_link_options(gfxgen-repeat PRIVATE $<TARGET_PROPERTY:gfxgen-core,INTERFACE_LINK_OPTIONS>)
+
 # The tests use every program and library that the project builds.
 function(gfxgen_tests_depend_on directory)
   get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)

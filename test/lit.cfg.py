@@ -19,9 +19,13 @@ config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
-for variable in ("HOME", "XDG_CACHE_HOME"):
+for variable in ("HOME", "XDG_CACHE_HOME", "ASAN_OPTIONS"):
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
+
+# -Dslow adds the tests that build the project again; -Dsanitizer leaves out those that load it
+# into programs without the sanitizers' run-time.
+config.available_features.update({"slow", "sanitizer"} & lit_config.params.keys())
 
 tools = f"--compiler={compiler} --simulator={build}/bin/gfx-sim --work=%t.work"
 config.substitutions += [

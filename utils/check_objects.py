@@ -44,14 +44,17 @@ def readelf(path: Path, option: str) -> list[str]:
 
 def sections(path: Path) -> dict[str, bytes]:
     data = path.read_bytes()
-    (table,), (count, names) = struct.unpack_from("<Q", data, 40), struct.unpack_from("<HH", data, 60)
+    (table,), (count, names) = (
+        struct.unpack_from("<Q", data, 40),
+        struct.unpack_from("<HH", data, 60),
+    )
     headers = [struct.unpack_from("<IIQQQQ", data, table + 64 * index) for index in range(count)]
     found = {}
     for name, kind, flags, _, offset, size in headers:
         start = headers[names][4] + name
-        key = f"{data[start:data.index(0, start)].decode(errors='replace')} flags {flags:#x}"
+        key = f"{data[start : data.index(0, start)].decode(errors='replace')} flags {flags:#x}"
         if kind in (SHT_PROGBITS, SHT_NOTE):
-            found[key] = data[offset:offset + size]
+            found[key] = data[offset : offset + size]
         elif kind == SHT_NOBITS:
             found[key] = size.to_bytes(8, "little")
     return found
@@ -71,7 +74,9 @@ def contents(path: Path) -> Iterator[str]:
     yield from header(path)
     for name, data in sorted(sections(path).items()):
         if not name.startswith(UNASSEMBLED):
-            yield from (f"{name} +{at:#x}: {data[at:at + 16].hex()}" for at in range(0, len(data), 16))
+            yield from (
+                f"{name} +{at:#x}: {data[at : at + 16].hex()}" for at in range(0, len(data), 16)
+            )
     yield from sorted(" ".join(row) for row in symbols(path) if row[2] != "SECTION")
     listing = run(LLVM / "llvm-objdump", "--reloc", path).split("RELOCATION RECORDS FOR ")[1:]
     for block in sorted(listing):
@@ -82,12 +87,20 @@ def contents(path: Path) -> Iterator[str]:
 def interface(path: Path) -> Iterator[str]:
     """What a loader relies on, and two correct compilers therefore agree on."""
     yield from header(path)
-    yield from sorted(" ".join(row[2:]) for row in symbols(path)
-                      if row[3] != "LOCAL" and row[5] == "True")
-    yield from (re.sub(r"0x[0-9a-f]{8}\t", "", line)
-                for line in readelf(path, "--notes") if not COUNTS.search(line))
-    for register, value in struct.iter_unpack("<II", sections(path).get(".AMDGPU.config flags 0x0", b"")):
-        yield f"{register:#x} = {value:#x}" if register in PIXEL_INPUT_REGISTERS else f"{register:#x}"
+    yield from sorted(
+        " ".join(row[2:]) for row in symbols(path) if row[3] != "LOCAL" and row[5] == "True"
+    )
+    yield from (
+        re.sub(r"0x[0-9a-f]{8}\t", "", line)
+        for line in readelf(path, "--notes")
+        if not COUNTS.search(line)
+    )
+    for register, value in struct.iter_unpack(
+        "<II", sections(path).get(".AMDGPU.config flags 0x0", b"")
+    ):
+        yield (
+            f"{register:#x} = {value:#x}" if register in PIXEL_INPUT_REGISTERS else f"{register:#x}"
+        )
 
 
 def compare(what: str, ours: Iterator[str], theirs: Iterator[str]) -> None:
@@ -110,9 +123,20 @@ def check(source: Path, options: argparse.Namespace, folder: Path) -> None:
     assembly = text.read_text(errors="replace")
     target = re.findall(r'\.(?:amdgcn_target|amd_amdgpu_isa) "(.*?)-+gfx(.*)"', assembly)[0]
     modes = [setting[-1] + setting[:-1] for setting in target[1].split(":")[1:]]
-    modes += [f"+wavefrontsize{size}" for size in re.findall(r"^; WavefrontSize: (\d+)", assembly, re.M)[:1]]
-    run(LLVM / "llvm-mc", f"-triple={target[0]}", f"-mcpu={options.mcpu}", f"-mattr={','.join(modes)}",
-        "-filetype=obj", text, "-o", second)
+    modes += [
+        f"+wavefrontsize{size}"
+        for size in re.findall(r"^; WavefrontSize: (\d+)", assembly, re.M)[:1]
+    ]
+    run(
+        LLVM / "llvm-mc",
+        f"-triple={target[0]}",
+        f"-mcpu={options.mcpu}",
+        f"-mattr={','.join(modes)}",
+        "-filetype=obj",
+        text,
+        "-o",
+        second,
+    )
     compare("its assembled text", contents(first), contents(second))
 
     if options.llc:
@@ -121,8 +145,9 @@ def check(source: Path, options: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__,
-                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("inputs", type=Path, nargs="+")
     parser.add_argument("--mcpu", required=True)
     parser.add_argument("--compiler", default=Path(__file__).parent.parent / "build/bin/gfx-llc")
@@ -131,9 +156,12 @@ def main() -> int:
     parser.add_argument("--no-link", action="store_true", help="for objects that need others")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth file")
     options = parser.parse_args()
-    files = sorted(path for root in options.inputs
-                   for path in (root.rglob("*") if root.is_dir() else [root])
-                   if path == root or path.suffix in (".ll", ".bc"))[::options.every]
+    files = sorted(
+        path
+        for root in options.inputs
+        for path in (root.rglob("*") if root.is_dir() else [root])
+        if path == root or path.suffix in (".ll", ".bc")
+    )[:: options.every]
     failures = 0
     with tempfile.TemporaryDirectory() as folder:
         for source in files:

@@ -1,9 +1,10 @@
 #include "Module/TargetCache.h"
 
+#include "Driver/Compile.h"
 #include "Driver/Errors.h"
-#include "Driver/Options.h"
 #include "Target/Target.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -13,6 +14,40 @@ namespace {
 
 Attribute featuresOf(const Function &F) {
   return F.getFnAttribute("target-features");
+}
+
+/// The name that Word is a slip of the pen for, if there is one.
+std::optional<StringRef> findMeant(StringRef Word, ArrayRef<StringRef> Names) {
+  constexpr unsigned MaxSlips = 2;
+  const auto Distance = [&](StringRef Name) {
+    return Word.edit_distance_insensitive(Name);
+  };
+  if (Names.empty() || is_contained(Names, Word))
+    return std::nullopt;
+  const StringRef Nearest = *min_element(Names, [&](StringRef A, StringRef B) {
+    return Distance(A) < Distance(B);
+  });
+  return Distance(Nearest) <= MaxSlips ? std::optional(Nearest) : std::nullopt;
+}
+
+/// Front ends pass many features that mean nothing here, so only one that is
+/// nearly a mode's name is an error.
+Error checkSpelling(StringRef Processor, StringRef Features) {
+  const auto Refuse = [](StringRef Kind, StringRef Word, StringRef Meant) {
+    return createStringError("unknown " + Kind + " '" + Word +
+                             "'; did you mean '" + Meant + "'?");
+  };
+  if (const auto Meant = findMeant(Processor, supportedProcessors()))
+    return Refuse("processor", Processor, *Meant);
+  SmallVector<StringRef, 16> Modes;
+  for (const ModeInfo &Mode : tables::modes())
+    for (const uint32_t Name : {Mode.Spelling, Mode.Opposite})
+      if (tables::Strings[Name])
+        Modes.push_back(tables::Strings + Name);
+  for (const StringRef Word : split(Features, ','))
+    if (const auto Meant = findMeant(Word.ltrim("+-"), Modes))
+      return Refuse("feature", Word.ltrim("+-"), *Meant);
+  return Error::success();
 }
 
 Expected<StringRef> chooseProcessor(const Module &M, const Options &Opts) {
@@ -46,6 +81,8 @@ Expected<TargetCache> TargetCache::create(const Module &M,
   Expected<StringRef> Processor = chooseProcessor(M, Opts);
   if (!Processor)
     return Processor.takeError();
+  if (Error Failure = checkSpelling(*Processor, Opts.Features))
+    return Failure;
   TargetCache Cache;
   const auto Add = [&](StringRef Features) -> Error {
     Expected<Target> Made =

@@ -21,7 +21,8 @@ SUMMARY = re.compile(r"(\d+) passed, (\d+) failed(?:, (\d+) skipped)?")
 def run_lit() -> Counter[str]:
     report = ROOT / "build/lit.json"
     report.unlink(missing_ok=True)
-    subprocess.run([LLVM / "lit", "-sv", "--no-progress-bar", "-o", report, ROOT / "test"],
+    slow = [] if "--quick" in sys.argv else ["-Dslow"]
+    subprocess.run([LLVM / "lit", "-sv", "--no-progress-bar", *slow, "-o", report, ROOT / "test"],
                    check=False)
     if not report.exists():
         return Counter(failed=1)
