@@ -87,11 +87,12 @@ Error readNumbers(const Function &F, StringRef Attribute,
   if (Text.empty())
     return Error::success();
   size_t Count = 0;
-  for (const StringRef Number : split(Text, ','))
-    if (Count == Values.size() ||
-        Number.trim().getAsInteger(0, Values[Count++]))
+  for (const StringRef Number : split(Text, ',')) {
+    if (Count == Values.size() || Number.trim().getAsInteger(0, Values[Count]))
       return inFunction(F, "cannot read the attribute \"" + Attribute +
                                "\"=\"" + Text + "\"");
+    ++Count;
+  }
   return Error::success();
 }
 

@@ -69,8 +69,9 @@ std::optional<Address> evaluate(const Constant &C, const DataLayout &Layout) {
   if (const auto *Number = dyn_cast<ConstantInt>(&C))
     return Address{nullptr, Number->getSExtValue()};
   const auto *Expression = dyn_cast<ConstantExpr>(&C);
-  std::optional<Address> Left;
-  if (!Expression || !(Left = evaluate(*Expression->getOperand(0), Layout)))
+  const std::optional<Address> Left =
+      Expression ? evaluate(*Expression->getOperand(0), Layout) : std::nullopt;
+  if (!Left)
     return std::nullopt;
   if (Expression->isCast())
     return evaluateCast(*Expression, *Left, Layout);

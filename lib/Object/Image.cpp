@@ -2,6 +2,7 @@
 
 #include "Object/SymbolNames.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Comdat.h"
 #include "llvm/IR/GlobalObject.h"
 #include "llvm/Support/EndianStream.h"
@@ -81,7 +82,7 @@ Chunk &Image::append(uint32_t Index, uint32_t Label, uint64_t Alignment,
 Chunk &Image::append(uint32_t Index, uint32_t Label, uint64_t Alignment,
                      StringRef Bytes) {
   Chunk &New = append(Index, Label, Alignment, Bytes.size());
-  New.Bytes = {save(Bytes).data(), Bytes.size()};
+  New.Bytes = arrayRefFromStringRef<char>(save(Bytes));
   return New;
 }
 

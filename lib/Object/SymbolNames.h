@@ -4,11 +4,11 @@
 #define GFXGEN_OBJECT_SYMBOLNAMES_H
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace llvm {
 class GlobalValue;
 class Module;
-class raw_ostream;
 } // namespace llvm
 
 namespace gfxgen {
