@@ -7,6 +7,8 @@
 #include "Prepare/Steps.h"
 #include "Target/Target.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -17,7 +19,7 @@ namespace gfxgen {
 namespace {
 
 /// Proves that a value is the same in all lanes that run an instruction
-/// together. It gives up at phis, and after a few steps.
+/// together. It gives up after a few steps, and at phis other than counters.
 class UniformityTest {
 public:
   explicit UniformityTest(const Instruction &At) : At(At) {}
@@ -34,6 +36,9 @@ public:
     --StepsLeft;
     if (auto *Load = dyn_cast<LoadInst>(I))
       return readsOneValue(*Load) && holds(Load->getPointerOperand());
+    if (auto *Phi = dyn_cast<PHINode>(I))
+      return Phi->getNumIncomingValues() == 2 &&
+             (isCounter(*Phi, 0) || isCounter(*Phi, 1));
     if (auto *Call = dyn_cast<IntrinsicInst>(I))
       return isUniformCall(*Call);
     return isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst,
@@ -45,6 +50,26 @@ private:
   /// Lanes may leave a loop after different trips, each with what it saw last.
   bool ranTogether(const Instruction &I) const {
     return I.getParent() == At.getParent() || I.getParent()->isEntryBlock();
+  }
+
+  /// Lanes in a loop with one back edge are all in the same trip.
+  bool isCounter(const PHINode &Phi, unsigned BackEdge) {
+    auto *Next = dyn_cast<Instruction>(Phi.getIncomingValue(BackEdge));
+    return isa_and_nonnull<BinaryOperator, GetElementPtrInst>(Next) &&
+           Next->getNumOperands() == 2 && Next->getOperand(0) == &Phi &&
+           isInLoop(Phi.getParent(), Phi.getIncomingBlock(BackEdge)) &&
+           holds(Next->getOperand(1)) &&
+           holds(Phi.getIncomingValue(1 - BackEdge));
+  }
+
+  bool isInLoop(const BasicBlock *Header, const BasicBlock *Latch) const {
+    constexpr unsigned MostBlocks = 64;
+    SmallSetVector<const BasicBlock *, 16> Loop;
+    Loop.insert(Header);
+    Loop.insert(Latch);
+    for (unsigned Index = 1; Index < Loop.size() && Index < MostBlocks; ++Index)
+      Loop.insert_range(predecessors(Loop[Index]));
+    return Loop.contains(At.getParent());
   }
 
   bool readsOneValue(const LoadInst &Load) const {
