@@ -60,7 +60,8 @@ std::string TableWriter::addForm(const FormData &F) {
   return braces(braces(Head.Bits[0], Head.Bits[1], Head.Bits[2]),
                 intern(F.Mnemonic), Head.Flags, Fields.add(FieldRows),
                 FormOperands.add(OperandRows), FieldRows.size(),
-                OperandRows.size(), Head.Bytes, Head.IsGeneral);
+                OperandRows.size(), Head.Bytes, Head.IsGeneral,
+                Head.NamesHalves, enumerator("DualSlot", Head.Slot));
 }
 
 unsigned TableWriter::addInfo(const Instruction &I, const Realization &R) {
@@ -83,7 +84,7 @@ unsigned TableWriter::addInfo(const Instruction &I, const Realization &R) {
       enumerator("Opcode", Info.Swapped), enumerator("Unit", Info.RunsOn),
       Info.NumDefs, Info.NumOperands, Info.NumOptional, FormRows.size(),
       Info.Reads, Info.Writes, Info.ConstantBus, Info.Available, Info.CanSwap,
-      Info.ShortFormTakesLiteral, Info.HasSdwa));
+      Info.ShortFormTakesLiteral, Info.HasSdwa, Info.CanPair));
   return Entry->second;
 }
 

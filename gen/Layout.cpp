@@ -20,6 +20,7 @@ Enum named(const Record *Def, StringRef Member, ArrayRef<StringRef> Names) {
 Part readField(const Model &M, const Record *Def) {
   Part P{Def};
   Field &F = P.Shape;
+  F.Operand = NoOperand;
   F.Kind = named<FieldKind>(Def, "Kind",
                             {"Constant", "Opcode", "Code", "Unsigned", "Signed",
                              "Distance", "IsAgpr", "IsScalar", "IsPresent",
@@ -59,7 +60,7 @@ std::vector<Part> readParts(const Model &M, ArrayRef<const Record *> List,
     }
     Parts.push_back(readField(M, Def));
     const Field &F = Parts.back().Shape;
-    if (F.Lo + F.Width > 8 * E.Bytes || F.Lo % 32 + F.Width > 32)
+    if (F.Lo + F.Width > 8 * E.Head.Bytes || F.Lo % 32 + F.Width > 32)
       PrintFatalError(E.Def, "the field at bit " + Twine(F.Lo) +
                                  " does not fit its dword");
   }
@@ -70,6 +71,7 @@ class FormBuilder {
 public:
   FormBuilder(const Encoding &E, const LayoutRequest &Request)
       : E(E), Request(Request), Placed(Request.Operands.size()) {
+    Result.Head = E.Head;
     for (const OperandInfo &Info : Request.Operands)
       Result.Operands.push_back({Info.Accepts, 0, 0, Info.TiedTo});
   }
@@ -134,7 +136,7 @@ bool FormBuilder::bind(const Part &P, Field &F) {
   if (P.Accepts) {
     Operand.Accepts &= P.Accepts;
     // A bare restriction gives the operand no place.
-    if (F.Width || F.Layout != FieldLayout::Hidden || P.SameAs)
+    if (F.Width || F.Layout != FieldLayout::Hidden || P.SameAs || F.Value)
       Placed[F.Operand] = true;
   }
   if (P.Size >= 0)
@@ -205,8 +207,6 @@ std::optional<FormData> FormBuilder::build() {
                                           E.Def->getName());
   dropIdleLists();
   Result.Encoding = E.Def;
-  Result.Head.Bytes = E.Bytes;
-  Result.Head.IsGeneral = E.IsGeneral;
   return std::move(Result);
 }
 
@@ -216,9 +216,12 @@ Encoding::Encoding(const Model &M, const Record *Def)
     : Def(Def), Applies(M.requirement(Def)),
       Tested(Applies.When | Applies.Unless), First(Def->getValueAsInt("First")),
       Last(Def->getValueAsInt("Last")), Origin(Def->getValueAsInt("Origin")),
-      Suffix(Def->getValueAsString("Suffix")),
-      Bytes(Def->getValueAsInt("Bytes")),
-      IsGeneral(Def->getValueAsBit("IsGeneral")) {
+      Suffix(Def->getValueAsString("Suffix")) {
+  int64_t Bytes = Def->getValueAsInt("Bytes");
+  Head.Bytes = Bytes;
+  Head.IsGeneral = Def->getValueAsBit("IsGeneral");
+  Head.NamesHalves = Def->getValueAsBit("NamesHalves");
+  Head.Slot = named<DualSlot>(Def, "Slot", {"", "X", "Y"});
   if (Bytes % 4 || !Bytes || Bytes > 4 * Form::MaxWords)
     PrintFatalError(Def, "an encoding has one to five dwords");
   Parts = readParts(M, Def->getValueAsListOfDefs("Parts"), *this);

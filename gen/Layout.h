@@ -32,8 +32,7 @@ struct Encoding {
   std::vector<Part> Parts;
   int64_t First, Last, Origin;
   llvm::StringRef Suffix;
-  uint8_t Bytes;
-  bool IsGeneral;
+  Form Head{};
 };
 
 /// What is to be laid out.

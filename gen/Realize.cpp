@@ -159,7 +159,7 @@ void Realizer::summarise(const Instruction &I, const Context &Where,
     });
   };
   auto Rank = [&](const FormData &F) {
-    return std::tuple(Selects(F), F.Head.Bytes, F.Head.IsGeneral,
+    return std::tuple(F.Head.Slot, Selects(F), F.Head.Bytes, F.Head.IsGeneral,
                       F.Encoding->getID());
   };
   sort(R.Forms,
@@ -171,6 +171,7 @@ void Realizer::summarise(const Instruction &I, const Context &Where,
 
   auto Offset = Role(M.indexOf(M.records().getDef("Offset")));
   for (const FormData &F : R.Forms) {
+    Info.CanPair |= F.Head.Slot != DualSlot::None;
     Info.HasSdwa |= Selects(F);
     if (F.Head.Bytes == 4 && Info.NumOperands > Info.NumDefs &&
         none_of(F.Operands, [](const FormOperand &Operand) {
@@ -240,6 +241,8 @@ void Realizer::checkDistinct(const Processor &P) const {
   std::map<std::array<uint32_t, Form::FixedWords>, const Instruction *> Owners;
   for (const Instruction &I : M.instructions()) {
     for (const FormData &F : I.on(P).Forms) {
+      if (F.Head.Slot == DualSlot::Y)
+        continue; // Its bits mean nothing without a first half.
       auto [Entry, IsNew] = Owners.emplace(std::to_array(F.Head.Bits), &I);
       if (!IsNew && Entry->second != &I)
         PrintFatalError(I.Def, I.name() + " has the encoding of " +

@@ -57,6 +57,8 @@ def ScratchWithoutAddress : Feature<"a scratch access may have no address regist
 def ScratchWithBothAddresses : Feature<"a scratch access may add a scalar and a vector address">;
 
 // Hardware faults that change an encoding's reach. Hazards.td has the others.
+def SgprWriteFault : Feature<"a scalar write can race with a vector read of the register">;
+def UserSgprInitFault : Feature<"a wave of 32 lanes must be launched with at least 16 scalar registers filled">;
 def FlatOffsetFault : Feature<"a flat access to global memory ignores its offset">;
 
 def SupportsXnack : Feature<"can replay memory instructions after a page fault">;
@@ -93,4 +95,5 @@ def MaxUserSgprs : Limit<16, "scalar registers that a launch can fill">;
 def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group can have">;
 def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;
 def ScratchGranule : Limit<1024, "the unit in which a wave's scratch is allotted, in bytes">;
+def FaultyBranchDistance : Limit<0, "a distance in dwords over which a branch goes astray; 0 for none">;
 def ConstantBus : Limit<1, "scalar registers and literals that a vector instruction can read">;

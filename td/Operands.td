@@ -92,6 +92,8 @@ def InFlight : Flag<0xf00000>;
 def ExportsInFlight : Flag<0x700000>;
 // Which byte a conversion of 8-bit floats reads or writes.
 def ByteSelect : Flag<0x3000000>;
+// Has no bits: the encoder joins this instruction and the next into a dual one.
+def PairedWithNext : Flag<0x40000000>;
 
 def Pseudo : Unit;
 def SALU : Unit;
@@ -143,6 +145,7 @@ def QueriesImage : Trait<"asks about an image and reads no texel">;
 def NeedsQuads : Trait<"takes derivatives, so helper lanes must run">;
 def CompareSwap : Trait<"is a compare-and-swap">;
 def FloatAddWithoutResult : Trait<"cannot return the old value on the first processor that has it">;
+def NeedsResult : Trait<"must return the old value on the first processors that have it">;
 def TwoAddresses : Trait<"has two 8-bit offsets, in units of its elements">;
 def WritesLds : Trait<"loads straight into LDS, at the address in M0">;
 def Invalidates : Trait<"invalidates a cache">;

@@ -41,10 +41,11 @@ def gfx1030 : Processor<Rdna2, 0x36>;
 //===-- gfx11: RDNA 3 and 3.5 ----------------------------------------------===//
 
 def Rdna3 : Design<Rdna2, Gfx11,
-    add = [ArchitectedScratch, PackedItemIds, ScratchWithBothAddresses, AddressTail],
+    add = [ArchitectedScratch, PackedItemIds, ScratchWithBothAddresses, AddressTail,
+           SgprWriteFault],
     remove = [Sdwa, CompressedExports],
     limits = [Is<ScratchGranule, 256>]>;
 
 defvar LargeFile = [Is<VgprFile, 768>, Is<VgprGranule, 12>];
 
-def gfx1100 : Processor<Rdna3, 0x41, limits = LargeFile>;
+def gfx1100 : Processor<Rdna3, 0x41, add = [UserSgprInitFault], limits = LargeFile>;

@@ -1,3 +1,6 @@
+add_executable(encoding-samples records/EncodingSamples.cpp)
+target_link_libraries(encoding-samples PRIVATE gfxgen-core gfxgen-private-llvm)
+
 add_custom_target(check-lit
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_SOURCE_DIR}
           -Dbuild=${PROJECT_BINARY_DIR} -Dllvm=${LLVM_TOOLS_BINARY_DIR}

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Allocator.h"
 
+#include <optional>
 #include <vector>
 
 namespace llvm {
@@ -84,6 +85,8 @@ struct MachineFunction {
   std::vector<CallSite> Calls;
   std::vector<llvm::StringRef> AsmTexts;
   std::vector<const llvm::DILocation *> Locations{nullptr};
+  /// Scalar registers that nothing else uses, for branches beyond 128 KB.
+  std::optional<uint16_t> LongBranchPair;
   bool IsEntryPoint = false;
   WaitPolicy Waits;
   Resources Uses;

@@ -46,8 +46,8 @@ std::optional<uint8_t> Target::inlineCode(Operand Constant, OperandType Type) {
     return is64Bit(Type) ? floatCode(Doubles, Constant.Value) : std::nullopt;
   if (Type == Mixed)
     Type = Constant.Mods & mod::Half ? F16 : F32;
-  bool IsHalf = Type == B16 || Type == F16;
-  int32_t Value = IsHalf ? int16_t(Constant.Value) : int32_t(Constant.Value);
+  int32_t Value =
+      is16Bit(Type) ? int16_t(Constant.Value) : int32_t(Constant.Value);
   if (Type != Tuple && Value >= -16 && Value <= 64)
     return Value >= 0 ? 128 + Value : 192 - Value;
   switch (Type) {
@@ -57,10 +57,9 @@ std::optional<uint8_t> Target::inlineCode(Operand Constant, OperandType Type) {
     return floatCode(Halves, Value);
   case B32:
   case F32:
+  case V2B16:
   case V2F32:
     return floatCode(Floats, Value);
-  case LaneMask:
-    return Constant.Size == 1 ? floatCode(Floats, Value) : std::nullopt;
   default:
     return std::nullopt;
   }

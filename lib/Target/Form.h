@@ -29,6 +29,19 @@ enum class FieldKind : uint8_t {
 
 enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed, Grouped };
 
+/// The half of a dual instruction that a form describes.
+enum class DualSlot : uint8_t { None, X, Y };
+
+/// The bits of Value that Mask selects, moved together.
+inline uint32_t extractBits(uint32_t Value, uint32_t Mask) {
+  if (Mask == ~0U)
+    return Value;
+  uint32_t Result = 0;
+  for (uint32_t Bit = 1; Mask; Mask &= Mask - 1, Bit <<= 1)
+    Result |= Value & Mask & -Mask ? Bit : 0;
+  return Result;
+}
+
 struct Field {
   uint32_t Value;
   uint16_t Format;
@@ -50,20 +63,30 @@ struct FormatPiece {
   int32_t Min, Max;
   uint32_t Tested, Shown;
   int32_t Add;
+
+  bool appliesTo(uint32_t Value) const {
+    auto Part = int32_t(extractBits(Value, Tested));
+    return Part >= Min && Part <= Max;
+  }
 };
+
+namespace tables {
+extern const FormatPiece Pieces[];
+} // namespace tables
 
 struct NumberFormat {
   uint32_t Separator, Otherwise;
   uint16_t FirstPiece, NumPieces;
   bool IsClosed; ///< A value that no piece names is illegal.
-};
 
-struct Form;
+  std::span<const FormatPiece> pieces() const {
+    return {tables::Pieces + FirstPiece, NumPieces};
+  }
+};
 
 namespace tables {
 extern const Field Fields[];
 extern const FormOperand FormOperands[];
-extern const FormatPiece Pieces[];
 extern const NumberFormat Formats[];
 } // namespace tables
 
@@ -80,6 +103,8 @@ struct Form {
   uint8_t NumOperands; ///< Optional ones included.
   uint8_t Bytes;       ///< Less a literal.
   bool IsGeneral;
+  bool NamesHalves; ///< 16-bit registers are written `v0.l` and `v0.h`.
+  DualSlot Slot;
 
   const char *mnemonic() const { return tables::Strings + Mnemonic; }
   std::span<const Field> fields() const {

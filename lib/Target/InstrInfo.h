@@ -31,6 +31,10 @@ enum class OperandType : uint8_t {
   Immediate
 };
 
+inline bool is16Bit(OperandType Type) {
+  return Type == OperandType::B16 || Type == OperandType::F16;
+}
+
 /// What an operand is, or may be. An operand is in several classes at once.
 namespace accept {
 enum : uint16_t {
@@ -95,6 +99,7 @@ struct InstrInfo {
   bool ShortFormTakesLiteral;
   /// Operands may have a Select or Sext modifier, if none is a literal.
   bool HasSdwa;
+  bool CanPair; ///< It can be half of a dual instruction.
 
   const char *name() const { return tables::Strings + NameOffset; }
   /// Whether it has any of these traits.

@@ -10,7 +10,8 @@ class Gfx9Policy<int glc, int slc, int scc> : If<[Gfx940],
     [FirstPolicyBit<glc, "sc0">, Bit<Nt, slc, "nt">, Bit<Sc1, scc, "sc1">],
     [FirstPolicyBit<glc, "glc">, Bit<Slc, slc, "slc">]>;
 class Gfx10Policy<int glc, int slc, int dlc>
-    : If<[], [FirstPolicyBit<glc, "glc">, Bit<Slc, slc, "slc">, Bit<Dlc, dlc, "dlc">]>;
+    : If<[], [FirstPolicyBit<glc, "glc">, Bit<Slc, slc, "slc">,
+              If<[IsAtomic], [], [Bit<Dlc, dlc, "dlc">]>]>;
 
 class HintBits<string access, list<string> hints> : Flags<TemporalHint, 52,
     Names<[""] # !foreach(hint, hints, "th:TH_" # access # "_" # hint)>>;
@@ -38,7 +39,9 @@ class SharedDataRegister<int lo, int agprBit> : If<[Stores],
      If<[UnifiedRegisters], [], [Only<Dst, [Vgpr, Absent]>]>],
     [DataRegister<Dst, lo, agprBit>]>;
 
-def ResultIfAllowed : If<[FloatAddWithoutResult], [Only<Dst, [Absent]>], unless = [Gfx90a, Gfx10]>;
+def ResultIfAllowed : If<[], [
+    If<[FloatAddWithoutResult], [Only<Dst, [Absent]>], unless = [Gfx90a, Gfx10]>,
+    If<[NeedsResult], [Only<Dst, [Vgpr]>], unless = [Gfx12]>]>;
 
 //===-- SMEM ---------------------------------------------------------------===//
 

@@ -76,12 +76,6 @@ def SOPP_Counts : Encoding<SoppCounts, 4, SoppHead # [
            [Counts<[Count<"vmcnt", 0xc00f, 63>, Count<"expcnt", 0x70, 7>, Count<"lgkmcnt", 0x3f00, 63>]>],
            [Counts<[Count<"vmcnt", 0xc00f, 63>, Count<"expcnt", 0x70, 7>, Count<"lgkmcnt", 0xf00, 15>]>]>]>]>;
 
-def SoppDependencies : Family;
-def SOPP_Dependencies : Encoding<SoppDependencies, 4, SoppHead # [Counts<[
-    Count<"depctr_sa_sdst", 0x1, 1>, Count<"depctr_va_vdst", 0xf000, 15>,
-    Count<"depctr_va_sdst", 0xe00, 7>, Count<"depctr_va_ssrc", 0x100, 1>,
-    Count<"depctr_va_vcc", 0x2, 1>, Count<"depctr_vm_vsrc", 0x1c, 7>]>]>;
-
 class NamedValues<string label, int mask, list<string> names> {
   list<Piece> Pieces = !foreach(i, !range(names),
       Piece<label # "(" # names[i] # ")", !add(i, 1), !add(i, 1), mask>);

@@ -13,7 +13,7 @@ class VgprSource<Role role, int lo> : Code<role, lo, 8, [Vgpr]>;
 
 // From gfx11 on, the top bit of a short encoding's 16-bit register is the half.
 def LowRegisters : If<[Gfx11, Has16BitOperand],
-    !foreach(role, [Dst, Src0, Src1], Only<role, [LowVgpr, Sgpr, Inline, Literal]>)>;
+    !foreach(role, [Dst, Src0, Src1, Src2], Only<role, [LowVgpr, Sgpr, Inline, Literal]>)>;
 
 // The places of the three short encodings in the numbering.
 class InVopc { int First = 0; int Last = 0xff; }
@@ -48,11 +48,15 @@ def VOPC : ShortEncoding<Vopc,
 
 // Variants of multiply-add: into the addend, or with a literal addend or factor.
 def VopAccumulate : Family;
+def VopAccumulateDot : Family;
 def VopAddConstant : Family;
 def VopMulConstant : Family;
 
-def VOP2_Accumulate : ShortEncoding<VopAccumulate,
-    Vop2Head # [AnySource<Src0, 0>, VgprSource<Src1, 9>, Same<Src2, Dst, Vgpr>]>, InVop2;
+defvar IntoAddend = Vop2Head # [AnySource<Src0, 0>, VgprSource<Src1, 9>, Same<Src2, Dst, Vgpr>];
+
+def VOP2_Accumulate : ShortEncoding<VopAccumulate, IntoAddend>, InVop2;
+def VOP2_Dot_Gfx9 : ShortEncoding<VopAccumulateDot, IntoAddend>, InVop2 { let Unless = [Gfx10]; }
+def VOP2_Dot : ShortEncoding<VopAccumulateDot, IntoAddend, "">, InVop2 { let When = [Gfx10]; }
 def VOP2_AddConstant : ShortEncoding<VopAddConstant,
     Vop2Head # [AnySource<Src0, 0>, VgprSource<Src1, 9>, Implied<Src2, Literal>], "">, InVop2;
 def VOP2_MulConstant : ShortEncoding<VopMulConstant,
@@ -76,8 +80,9 @@ def LongSources : If<[], [LongSource<Src0, 32>, LongSource<Src1, 41>, LongSource
 def ClampBit : If<[Clamps], [Bit<Clamp, 15, "clamp">]>;
 class ScaleBits<int lo> : If<[Scales],
     [Flags<OutputScale, lo, Names<["", "mul:2", "mul:4", "div:2"]>>]>;
-def HalfBits : If<[SelectsHalves], [SourceBits<LoFromHi, 11, "op_sel">,
-                                    Has<Dst, LoFromHi, 14, "op_sel">]>;
+def OpSel : If<[], [SourceBits<LoFromHi, 11, "op_sel">, Has<Dst, LoFromHi, 14, "op_sel">,
+                    Has<MaskOut, LoFromHi, 14, "op_sel">]>;
+def HalfBits : If<[SelectsHalves], [OpSel]>;
 // A fixed mask, as in v_div_fmas, is not encoded.
 def MaskSource : If<[FixedMask], [], [Code<MaskIn, 50, 9, [Sgpr]>]>;
 
@@ -102,6 +107,12 @@ multiclass LongEncodings<Family family, list<Part> results, list<Part> modifiers
     def _Low : LongEncoding<family, results, modifiers # [HalfBits], 0x140, 0x17f, "">;
     def _FromVop1 : LongEncoding<family, results, modifiers, 0x180, 0x1ff, "_e64">;
     def _High : LongEncoding<family, results, modifiers # [HalfBits], 0x200, 0x3ff, "">;
+  }
+  // From gfx11 on, the instructions that have a short encoding select halves too.
+  // LLVM's assembler does not take this for gfx12.
+  let When = [Gfx11, Has16BitOperand], Unless = [Gfx12], NamesHalves = true in {
+    def _HalvesOfVop2 : LongEncoding<family, results, modifiers # [OpSel], 0, 0x13f, "_e64">;
+    def _HalvesOfVop1 : LongEncoding<family, results, modifiers # [OpSel], 0x180, 0x1ff, "_e64">;
   }
 }
 defm VOP3 : LongEncodings<Vop, [VectorDst<0>], [SourceBits<Abs, 8>]>;

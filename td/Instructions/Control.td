@@ -27,7 +27,7 @@ def S_NOP : SOPP<Sopp, [GFX9<0x0>]>;
 def S_WAITCNT : SOPP<SoppCounts, [GFX9<0xc>, GFX11<0x9>, GFX12<Gone>]>;
 def S_WAITCNT_VSCNT : SOPP<SopkWait, [GFX10<0x17>, GFX11<0x18>, GFX12<Gone>]>;
 def S_WAITCNT_LGKMCNT : SOPP<SopkWait, [GFX10<0x1a>, GFX11<0x1b>, GFX12<Gone>]>;
-def S_WAITCNT_DEPCTR : SOPP<SoppDependencies, [GFX10<0x23>, GFX11<0x8>, GFX12<0x8, "s_wait_alu">]>;
+def S_WAITCNT_DEPCTR : SOPP<SoppHex, [GFX10<0x23>, GFX11<0x8>, GFX12<0x8, "s_wait_alu">]>;
 def S_WAIT_EVENT : SOPP<SoppHex, [GFX11<0xb>]>;
 def S_WAIT_LOADCNT : SOPP<SoppHex, [GFX12<0x40>]>;
 def S_WAIT_STORECNT : SOPP<SoppHex, [GFX12<0x41>]>;

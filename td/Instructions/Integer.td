@@ -83,8 +83,10 @@ def V_LSHLREV_B32 : VOP<B32, [B32, B32], [GFX9<0x112>, GFX10<0x11a>, GFX11<0x118
 def V_BFREV_B32 : VOP<B32, [B32], [GFX9<0x16c>, GFX10<0x1b8>]>;
 def V_BFE_U32 : VOP<B32, [B32, B32, B32], [GFX9<0x1c8>, GFX10<0x148>, GFX11<0x210>]>;
 def V_BFE_I32 : VOP<B32, [B32, B32, B32], [GFX9<0x1c9>, GFX10<0x149>, GFX11<0x211>]>;
-def V_ALIGNBIT_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1ce>, GFX10<0x14e>, GFX11<0x216>]>;
-def V_ALIGNBYTE_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1cf>, GFX10<0x14f>, GFX11<0x217>]>;
+let Sources = VectorSources<[B32, B32]>.List # [Operand<Src2, B32, [Vgpr, Sgpr, Inline]>] in {
+  def V_ALIGNBIT_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1ce>, GFX10<0x14e>, GFX11<0x216>]>;
+  def V_ALIGNBYTE_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1cf>, GFX10<0x14f>, GFX11<0x217>]>;
+}
 def V_PERM_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1ed>, GFX10<0x344>, GFX11<0x244>]>;
 def V_LSHLREV_B64 : VOP<B64, [B32, B64], [GFX9<0x28f>, GFX10<0x2ff>, GFX11<0x33c>, GFX12<0x11f>], [SlowRate, OneScalarSource]>;
 def V_LSHRREV_B64 : VOP<B64, [B32, B64], [GFX9<0x290>, GFX10<0x300>, GFX11<0x33d>], [SlowRate, OneScalarSource]>;

@@ -80,9 +80,9 @@ foreach way = [ByFlat, ByGlobal, ByBuffer] in {
   def way.Name#_ATOMIC_COND_SUB_U32 : AtomicOp<way, 1, [GFX12<0x50>]>;
 }
 foreach way = [ByGlobal, ByBuffer] in {
-  def way.Name#_ATOMIC_CSUB : AtomicOp<way, 1, [GFX103<0x34>, GFX11<0x37, "atomic_csub_u32">, GFX12<0x37, "atomic_sub_clamp_u32">]>;
+  def way.Name#_ATOMIC_CSUB : AtomicOp<way, 1, [GFX103<0x34>, GFX11<0x37, "atomic_csub_u32">, GFX12<0x37, "atomic_sub_clamp_u32">], [NeedsResult]>;
 }
-def FLAT_ATOMIC_CSUB : AtomicOp<ByFlat, 1, [GFX12<0x37, "atomic_sub_clamp_u32">]>;
+def FLAT_ATOMIC_CSUB : AtomicOp<ByFlat, 1, [GFX12<0x37, "atomic_sub_clamp_u32">], [NeedsResult]>;
 
 // Atomics on floats.
 foreach way = [ByFlat, ByGlobal, ByBuffer] in {

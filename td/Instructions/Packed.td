@@ -51,6 +51,7 @@ let Needs = [FmaMix] in {
 // kinds says that its elements are signed.
 def HalfPair : DataType<"V2F16", 1, [Neg, NegHi]>;
 def Elements : DataType<"V2B16", 1>;
+def BfloatPair : Dwords<1>; // Its inline constants are not those of any other type.
 def MaybeSigned : DataType<"V2B16", 1, [Neg]>;
 
 class Dot<DataType factors, DataType sum, list<At> numbers, list<Trait> traits = [Clamps]>
@@ -65,7 +66,7 @@ def V_DOT4_I32_I8 : Dot<Elements, B32, [GFX906<0x28>, GFX10<0x16>, GFX11<Gone>]>
 def V_DOT4_U32_U8 : Dot<Elements, B32, [GFX906<0x29>, GFX10<0x17>]>;
 def V_DOT8_I32_I4 : Dot<Elements, B32, [GFX906<0x2a>, GFX10<0x18>, GFX11<Gone>]>;
 def V_DOT8_U32_U4 : Dot<Elements, B32, [GFX906<0x2b>, GFX10<0x19>]>;
-def V_DOT2_F32_BF16 : Dot<Elements, F32, [GFX950<0x1a>, GFX11<0x1a>]>;
+def V_DOT2_F32_BF16 : Dot<BfloatPair, F32, [GFX950<0x1a>, GFX11<0x1a>]>;
 def V_DOT4_I32_IU8 : Dot<MaybeSigned, B32, [GFX11<0x16>]>;
 def V_DOT8_I32_IU4 : Dot<MaybeSigned, B32, [GFX11<0x18>]>;
 def V_DOT4_F32_FP8_BF8 : Dot<Elements, F32, [GFX12<0x24>], []>;
@@ -73,5 +74,5 @@ def V_DOT4_F32_BF8_FP8 : Dot<Elements, F32, [GFX12<0x25>], []>;
 def V_DOT4_F32_FP8_FP8 : Dot<Elements, F32, [GFX12<0x26>], []>;
 def V_DOT4_F32_BF8_BF8 : Dot<Elements, F32, [GFX12<0x27>], []>;
 
-def : Variant<V_DOT2_F32_F16, "v_dot2c_f32_f16", VopAccumulate, [GFX908<0x137>, GFX10<0x102>, GFX11<0x102, "v_dot2acc_f32_f16">, GFX12<Gone>]>;
-def : Variant<V_DOT4_I32_I8, "v_dot4c_i32_i8", VopAccumulate, [GFX908<0x139>, GFX10<0x10d>, GFX11<Gone>]>;
+def : Variant<V_DOT2_F32_F16, "v_dot2c_f32_f16", VopAccumulateDot, [GFX908<0x137>, GFX10<0x102>, GFX11<0x102, "v_dot2acc_f32_f16">, GFX12<Gone>]>;
+def : Variant<V_DOT4_I32_I8, "v_dot4c_i32_i8", VopAccumulateDot, [GFX908<0x139>, GFX10<0x10d>, GFX11<Gone>]>;

@@ -103,6 +103,11 @@ class Only<Role role, list<OperandClass> accepts> : Code<role, 0, 0, accepts> {
   let Layout = "Hidden";
 }
 
+// An operand that is neither printed nor encoded.
+class Unprinted<Role role, OperandClass what> : Only<role, [what]> {
+  let Value = 1;
+}
+
 // A source that is read from the register of a result.
 class Same<Role role, Role result, OperandClass what> : Only<role, [what]> {
   let SameAs = result;
@@ -202,4 +207,6 @@ class Encoding<Family family, int bytes, list<Part> parts> {
   // What the passes may ask of an instruction is what its general encodings
   // take. The others are the encoder's choice.
   bit IsGeneral = true;
+  bit NamesHalves = false; // 16-bit registers are written v0.l and v0.h.
+  string Slot = "";        // "X" or "Y" for one half of a dual instruction.
 }
