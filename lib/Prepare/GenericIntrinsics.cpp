@@ -165,6 +165,17 @@ Value *integerPower(Builder &B, IntrinsicInst &Call) {
   return B.CreateSelect(B.CreateIsNeg(Exponent), Reciprocal, Power);
 }
 
+Value *fractionAndWhole(Builder &B, IntrinsicInst &Call) {
+  Value *X = Call.getArgOperand(0);
+  Value *Whole = B.CreateUnaryIntrinsic(Intrinsic::trunc, X);
+  Value *IsWhole = B.CreateFCmpOEQ(X, Whole); // Infinities too.
+  Value *Fraction = B.CreateSelect(IsWhole, ConstantFP::getZero(X->getType()),
+                                   B.CreateFSub(X, Whole));
+  Value *Both = B.CreateInsertValue(PoisonValue::get(Call.getType()),
+                                    B.CreateCopySign(Fraction, X), 0);
+  return B.CreateInsertValue(Both, Whole, 1);
+}
+
 /// Multiplies at twice the width.
 template <bool Signed, bool Saturating>
 Value *fixedPointProduct(Builder &B, IntrinsicInst &Call) {
@@ -259,6 +270,8 @@ Rewrite rewriteOf(Intrinsic::ID Id) {
     return maskedStore;
   case Intrinsic::powi:
     return integerPower;
+  case Intrinsic::modf:
+    return fractionAndWhole;
   case smul_fix:
     return fixedPointProduct<true, false>;
   case umul_fix:

@@ -22,7 +22,7 @@ namespace {
 enum class Expansion : uint8_t {
   None,
   Memory,
-  Wide,
+  Long,
   Generic,
   Constrained,
   Variadic,
@@ -48,7 +48,7 @@ Expansion expansionOfCalls(const Function &Callee) {
     return Expansion::Memory;
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
-    return isWide(Callee.getReturnType()) ? Expansion::Wide : Expansion::None;
+    return isWide(Callee.getReturnType()) ? Expansion::Long : Expansion::None;
   case Intrinsic::vastart:
   case Intrinsic::vacopy:
   case Intrinsic::vaend:
@@ -157,8 +157,10 @@ private:
     case Instruction::UIToFP:
     case Instruction::SIToFP:
       if (isWide(I.getType()) || isWide(I.getOperand(0)->getType()))
-        note(I, Expansion::Wide);
+        note(I, Expansion::Long);
       return;
+    case Instruction::FRem:
+      return note(I, Expansion::Long);
     case Instruction::Call:
       return visitCall(cast<CallInst>(I));
     case Instruction::VAArg:
@@ -201,8 +203,8 @@ private:
       case Expansion::Memory:
         expandMemoryIntrinsic(*cast<IntrinsicInst>(I));
         break;
-      case Expansion::Wide:
-        expandWideArithmetic(*I);
+      case Expansion::Long:
+        expandLongArithmetic(*I);
         break;
       case Expansion::Generic:
         expandGenericIntrinsic(*cast<IntrinsicInst>(I));

@@ -45,9 +45,9 @@ llvm::Error expandBufferPointers(llvm::Function &F);
 /// Replaces a memcpy, memmove or memset of any kind with loads and stores.
 void expandMemoryIntrinsic(llvm::IntrinsicInst &Call);
 
-/// Replaces a division, remainder or float conversion of integers wider than
-/// 64 bits with shifts, additions and narrower conversions.
-void expandWideArithmetic(llvm::Instruction &I);
+/// Replaces an frem, or a division, remainder or float conversion of integers
+/// wider than 64 bits, with simpler operations.
+void expandLongArithmetic(llvm::Instruction &I);
 
 /// Turns those of a function's fixed-size variables into values that are worth
 /// it. Returns whether there were any.

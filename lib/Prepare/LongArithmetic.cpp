@@ -1,5 +1,5 @@
-// Expands the operations on integers wider than 64 bits that do not split into
-// the same operation on their words.
+// Expands frem, and the operations on integers wider than 64 bits that do not
+// split into the same operation on their words.
 
 #include "Prepare/Blocks.h"
 #include "Prepare/Steps.h"
@@ -88,6 +88,66 @@ static Value *integerToFloat(Builder &B, Value *X, Type *To, bool Signed) {
                 : Result;
 }
 
+/// Long division, half a significand at a time. An estimate of each quotient
+/// is close enough for the fused multiply-add to leave an exact remainder.
+static Value *exactRemainder(Builder &B, Value *X, Value *Y) {
+  Type *Float = X->getType();
+  auto Absolute = [&](Value *V) {
+    return B.CreateUnaryIntrinsic(Intrinsic::fabs, V);
+  };
+  auto Split = [&](Value *V) {
+    Value *Both =
+        B.CreateIntrinsic(Intrinsic::frexp, {Float, B.getInt32Ty()}, V);
+    Value *Fraction = B.CreateExtractValue(Both, 0);
+    return std::pair(Fraction, B.CreateExtractValue(Both, 1));
+  };
+  Value *Dividend = Absolute(X), *Divisor = Absolute(Y);
+  auto [Rest, High] = Split(Dividend);
+  auto [Fraction, Low] = Split(Divisor);
+  Value *Zero = ConstantFP::getZero(Float);
+  Value *IsFinite = B.CreateFCmpOLT(Dividend, ConstantFP::getInfinity(Float));
+  Value *IsDefined = B.CreateAnd(IsFinite, B.CreateFCmpOGT(Divisor, Zero));
+  Value *Divides = B.CreateAnd(IsDefined, B.CreateFCmpOGE(Dividend, Divisor));
+  Value *Places =
+      B.CreateSelect(Divides, B.CreateSub(High, Low), B.getInt32(0));
+
+  FastMathFlags Estimate;
+  Estimate.setApproxFunc();
+  Value *Inverse =
+      B.CreateFDivFMF(ConstantFP::get(Float, 1.0), Fraction, Estimate);
+  emitLoop(B, {Rest, Places}, [&](MutableArrayRef<Value *> Carried) {
+    Value *Step =
+        B.CreateBinaryIntrinsic(Intrinsic::umin, Carried[1],
+                                B.getInt32(Float->getFPMantissaWidth() / 2));
+    Rest = B.CreateLdexp(Carried[0], Step);
+    Value *Quotient =
+        B.CreateUnaryIntrinsic(Intrinsic::rint, B.CreateFMul(Rest, Inverse));
+    Rest = B.CreateFMA(B.CreateFNeg(Quotient), Fraction, Rest);
+    Value *Overshot = B.CreateFCmpOLT(Rest, Zero);
+    Carried[0] = Rest =
+        B.CreateSelect(Overshot, B.CreateFAdd(Rest, Fraction), Rest);
+    Carried[1] = B.CreateSub(Carried[1], Step);
+    return B.CreateIsNull(Carried[1]);
+  });
+  Value *Whole = B.CreateSelect(IsDefined, X, ConstantFP::getQNaN(Float));
+  return B.CreateSelect(Divides, B.CreateCopySign(B.CreateLdexp(Rest, Low), X),
+                        Whole);
+}
+
+static Value *floatRemainder(Builder &B, Value *X, Value *Y,
+                             FastMathFlags Flags) {
+  Type *Float = X->getType();
+  if (Float->is16bitFPTy()) {
+    X = B.CreateFPExt(X, B.getFloatTy());
+    Y = B.CreateFPExt(Y, B.getFloatTy());
+  }
+  if (!Flags.approxFunc())
+    return B.CreateFPTrunc(exactRemainder(B, X, Y), Float);
+  Value *Quotient =
+      B.CreateUnaryIntrinsic(Intrinsic::trunc, B.CreateFDivFMF(X, Y, Flags));
+  return B.CreateFPTrunc(B.CreateFMA(B.CreateFNeg(Quotient), Y, X), Float);
+}
+
 /// One element of I. A division is left in Divisions, because expanding it
 /// splits the block.
 static Value *expandElement(Builder &B, Instruction &I, ArrayRef<Value *> In,
@@ -100,6 +160,8 @@ static Value *expandElement(Builder &B, Instruction &I, ArrayRef<Value *> In,
   case Instruction::SIToFP:
   case Instruction::UIToFP:
     return integerToFloat(B, In[0], To, Op == Instruction::SIToFP);
+  case Instruction::FRem:
+    return floatRemainder(B, In[0], In[1], I.getFastMathFlags());
   case Instruction::Call:
     return floatToIntegerSaturating(B, In[0], To,
                                     cast<IntrinsicInst>(I).getIntrinsicID() ==
@@ -110,7 +172,7 @@ static Value *expandElement(Builder &B, Instruction &I, ArrayRef<Value *> In,
   }
 }
 
-void expandWideArithmetic(Instruction &I) {
+void expandLongArithmetic(Instruction &I) {
   Builder B(&I);
   SmallVector<Value *, 2> Operands{I.getOperand(0)};
   if (I.isBinaryOp())
