@@ -6,17 +6,22 @@ add_library(gfx-sim-core STATIC
   CrossLane.cpp
   Decoder.cpp
   Dispatch.cpp
-  HazardRules.cpp
+  Graphics.cpp
   Hazards.cpp
+  HazardsGcn.cpp
+  HazardsRdna.cpp
+  Image.cpp
   Instruction.cpp
   Lds.cpp
   Machine.cpp
+  Matrix.cpp
   Memory.cpp
   Metadata.cpp
   Numbers.cpp
   Processor.cpp
   Scalar.cpp
   ScalarMemory.cpp
+  Shader.cpp
   Statement.cpp
   Synthetic.cpp
   Transfer.cpp

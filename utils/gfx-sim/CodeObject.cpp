@@ -1,6 +1,7 @@
 #include "CodeObject.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Object/ELF.h"
 
 #include <cstring>
@@ -55,7 +56,7 @@ private:
   CodeObject &Object;
   /// By section number; zero for a section that is not loaded.
   std::vector<U64> Addresses;
-  std::map<std::string, U32> LdsSymbols;
+
   U64 NextFree = 0;
 
   Error loadSection(const Elf::Elf_Shdr &Header) {
@@ -115,6 +116,17 @@ private:
     return Error::success();
   }
 
+  /// Gives each LDS symbol of a shader a place that depends on its name alone,
+  /// so that two compilations agree even if one drops a symbol. Their sizes are
+  /// the driver's to choose.
+  static U64 ldsAddress(StringRef Name) {
+    return StringSwitch<U64>(Name)
+        .Cases({"esgs_ring", "compute_lds"}, 0)
+        .Case("ngg_scratch", 0x3f00)
+        .Case("ngg_emit", 0x4000)
+        .Default(0x8000);
+  }
+
   /// Resolves what a graphics driver's loader would, too.
   Expected<U64> resolve(const Elf::Elf_Shdr &Relocations, U32 Index) {
     if (Index == 0)
@@ -127,14 +139,8 @@ private:
       return Sym->st_value;
     if (sectionAddress(Sym->st_shndx))
       return addressOf(*Sym);
-    if (Sym->st_shndx == ELF::SHN_AMDGPU_LDS) {
-      U32 Free =
-          alignTo(Object.LdsSymbolBytes, std::max<U16>(Sym->st_value, 1));
-      auto [Entry, IsNew] = LdsSymbols.emplace(Name, Free);
-      if (IsNew)
-        Object.LdsSymbolBytes = Free + Sym->st_size;
-      return Entry->second;
-    }
+    if (Sym->st_shndx == ELF::SHN_AMDGPU_LDS)
+      return ldsAddress(Name);
     if (Name == "SCRATCH_RSRC_DWORD0" || Name == "SCRATCH_RSRC_DWORD1")
       return scratchDescriptor(*Object.Cpu, 64)[Name.back() - '0'];
     if (Sym->getBinding() == ELF::STB_WEAK)
@@ -267,6 +273,9 @@ Expected<CodeObject> CodeObject::read(StringRef Bytes) {
                    utohexstr(Header.e_flags & 0xff, true) +
                    "; gfx900 to gfx1201 are simulated");
   Object.Linked = Header.e_type != ELF::ET_REL;
+  U8 Abi = Header.e_ident[ELF::EI_OSABI];
+  if (Abi >= ELF::ELFOSABI_AMDGPU_HSA && Abi <= ELF::ELFOSABI_AMDGPU_MESA3D)
+    Object.Os = OperatingSystem(Abi - ELF::ELFOSABI_AMDGPU_HSA + 1);
   Object.MayReplay = mayReplay(Header);
   TAKE(Headers, File.sections());
   if (Error E = Loader(File, Headers, Object).load())

@@ -55,8 +55,11 @@ struct KernelInfo {
   std::array<U32, 3> RequiredGroupSize = {};
 };
 
+enum class OperatingSystem { Unknown, Hsa, Pal, Mesa };
+
 struct CodeObject {
   const Processor *Cpu = nullptr;
+  OperatingSystem Os = OperatingSystem::Unknown;
   bool Linked = false;
   /// Unless xnack is off, memory instructions may be replayed.
   bool MayReplay = false;
@@ -66,8 +69,6 @@ struct CodeObject {
   /// A shader's hardware registers by byte address, from .AMDGPU.config or
   /// from PAL's metadata.
   std::map<U32, U32> ShaderRegisters;
-  /// The end of the LDS symbols that the loader placed.
-  U32 LdsSymbolBytes = 0;
 
   static llvm::Expected<CodeObject> read(llvm::StringRef File);
 

@@ -86,7 +86,10 @@ void barrier(Wave &W, const Instruction &) {
   W.AwaitedBarrier = W.SignalledBarrier;
 }
 
-void endProgram(Wave &W, const Instruction &) { W.end(); }
+void endProgram(Wave &W, const Instruction &) {
+  finishExports(W, true);
+  W.end();
+}
 
 enum HardwareRegister {
   ModeRegister = 1,
@@ -103,11 +106,6 @@ U32 *stateRegister(Wave &W, unsigned Id) {
       (Id == FlatScratchLow || Id == FlatScratchHigh))
     return &W.Scalars[FlatScratch + Id - FlatScratchLow];
   return nullptr;
-}
-
-void setBits(U32 &Word, unsigned First, unsigned Count, U32 Value) {
-  U32 Mask = lowBits(Count) << First;
-  Word = (Word & ~Mask) | (Value << First & Mask);
 }
 
 void getRegister(Wave &W, const Instruction &I) {
@@ -127,18 +125,18 @@ void setRegister(Wave &W, const Instruction &I) {
   if (!State)
     return W.M.fault("unimplemented",
                      "gfx-sim does not implement this hardware register");
-  setBits(*State, field(I.Immediate, 6, 5), field(I.Immediate, 11, 5) + 1,
-          W.read(operands(I).Source));
+  setField(*State, field(I.Immediate, 6, 5), field(I.Immediate, 11, 5) + 1,
+           W.read(operands(I).Source));
 }
 
 void setIndex(Wave &W, const Instruction &I) {
-  setBits(W.Scalars[M0], 0, 8, W.read(operands(I).Source));
+  setField(W.Scalars[M0], 0, 8, W.read(operands(I).Source));
 }
 
 void startIndexing(Wave &W, const Instruction &I) {
   setIndex(W, I);
-  setBits(W.Scalars[M0], 12, 4, I.Immediate >> 8);
-  setBits(W.Mode, IndexingOn, 1, 1);
+  setField(W.Scalars[M0], 12, 4, I.Immediate >> 8);
+  setField(W.Mode, IndexingOn, 1, 1);
 }
 
 void sendMessage(Wave &W, const Instruction &I) {
@@ -148,9 +146,8 @@ void sendMessage(Wave &W, const Instruction &I) {
   W.Waits.issue(I, Counter::Scalar, Queue::Unordered);
   if (W.M.ShaderStage)
     W.M.Recorded["message." + utostr(W.Index)] +=
-        utohexstr(I.Immediate, true, 4) +
-        (I.Immediate == AllocateGeometry ? utohexstr(W.Scalars[M0], true, 8)
-                                         : "");
+        hexWord(I.Immediate) +
+        (I.Immediate == AllocateGeometry ? hexWord(W.Scalars[M0]) : "");
 }
 
 void readClock(Wave &W, const Instruction &I) {
@@ -223,14 +220,15 @@ constexpr ControlOp ControlOps[] = {
     {"s_getreg_b32", Salu, Result, getRegister},
     {"s_setreg_b32", Salu, Input, setRegister},
     {"s_setreg_imm32_b32", Salu, Input, setRegister},
-    {"s_round_mode", 0, None, DO(setBits(W.Mode, RoundSingle, 4, I.Immediate))},
+    {"s_round_mode", 0, None,
+     DO(setField(W.Mode, RoundSingle, 4, I.Immediate))},
     {"s_denorm_mode", 0, None,
-     DO(setBits(W.Mode, DenormSingle, 4, I.Immediate))},
+     DO(setField(W.Mode, DenormSingle, 4, I.Immediate))},
     {"s_set_gpr_idx_on", Salu, Input | WritesM0, startIndexing},
     {"s_set_gpr_idx_idx", Salu, Input | WritesM0, setIndex},
     {"s_set_gpr_idx_mode", 0, WritesM0,
-     DO(setBits(W.Scalars[M0], 12, 4, I.Immediate))},
-    {"s_set_gpr_idx_off", 0, None, DO(setBits(W.Mode, IndexingOn, 1, 0))},
+     DO(setField(W.Scalars[M0], 12, 4, I.Immediate))},
+    {"s_set_gpr_idx_off", 0, None, DO(setField(W.Mode, IndexingOn, 1, 0))},
     {"s_sendmsg", ReadsM0Early, None, sendMessage},
     {"s_sendmsg_rtn_b32", 0, Result, readClock},
     {"s_sendmsg_rtn_b64", 0, Result, readClock},

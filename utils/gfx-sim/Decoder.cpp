@@ -83,7 +83,7 @@ Decoder::Decoder(Machine &M)
     : M(M), Llvm(std::make_unique<Disassembler>(M.Cpu, M.Limits.WaveSize)) {
   if (M.Cpu.has(ArchitectedScratch))
     SpecialSgprs = 6;
-  else if (M.Object.MayReplay && M.Object.Linked)
+  else if (M.Object.MayReplay && M.Object.Os == OperatingSystem::Hsa)
     SpecialSgprs = 4;
 }
 
@@ -127,9 +127,11 @@ void Decoder::bind(Binder &B, const Statement *Second) {
     Known = bindControl(B) || bindScalarMemory(B) || bindScalar(B) ||
             bindVector(B, nullptr);
   else if (B.Name.starts_with("v_"))
-    Known = bindCrossLane(B) || bindVector(B, Second);
+    Known = bindCrossLane(B) || bindGraphics(B) || bindVector(B, Second) ||
+            bindMatrix(B);
   else
-    Known = bindLds(B) || bindVectorMemory(B);
+    Known =
+        bindGraphics(B) || bindLds(B) || bindImage(B) || bindVectorMemory(B);
   if (!Known)
     B.refuse("unimplemented", "gfx-sim does not implement this instruction");
   for (const RegisterRange &Range :

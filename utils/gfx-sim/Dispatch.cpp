@@ -18,8 +18,7 @@ namespace {
 
 constexpr U64 KernargAddress = 0x7e00'0000'0000,
               PacketAddress = 0x7e10'0000'0000, QueueAddress = 0x7e20'0000'0000;
-constexpr U64 MaxKernargBytes = 1 << 20, MaxScratchBytes = 1 << 18,
-              MaxGroupSize = 1024;
+constexpr U64 MaxKernargBytes = 1 << 20, MaxScratchBytes = 1 << 18;
 
 using Size3 = std::array<U32, 3>;
 
@@ -83,13 +82,6 @@ private:
     return field(Descriptor.kernarg_preload, 0, 7);
   }
 
-  unsigned dimensions() const {
-    for (unsigned Axis : {2, 1})
-      if (Block[Axis] > 1 || Settings.Grid[Axis] > 1)
-        return Axis + 1;
-    return 1;
-  }
-
   Error readDescriptor() {
     const Symbol *Place = Object.findSymbol(Kernel.DescriptorSymbol);
     ArrayRef<U8> Bytes =
@@ -117,8 +109,7 @@ private:
           std::min(AllVgprs - (Cpu.has(UnifiedFile) ? Limits.Vgprs : 0), 256u);
     Limits.Sgprs =
         Cpu.Generation == 9 ? (field(Rsrc1, 6, 4) + 1) * 8 : unsigned(NumSgprs);
-    Limits.Mode = field(Rsrc1, 12, 8) | field(Rsrc1, 21, 1) << Dx10Clamp |
-                  field(Rsrc1, 23, 1) << IeeeMode;
+    Limits.Mode = modeFromRsrc1(Rsrc1);
     WgpMode = Cpu.Generation > 9 && field(Rsrc1, 29, 1);
     Limits.SpansCaches =
         WgpMode || (Cpu.has(UnifiedFile) && field(Rsrc3, 16, 1));
@@ -144,7 +135,7 @@ private:
                      Twine(Kernel.RequiredGroupSize[0]) + "," +
                      Twine(Kernel.RequiredGroupSize[1]) + "," +
                      Twine(Kernel.RequiredGroupSize[2]));
-    U64 Limit = std::min(Kernel.MaxGroupSize, MaxGroupSize);
+    U64 Limit = std::min<U64>(Kernel.MaxGroupSize, MaxGroupSize);
     if (*max_element(Block) > Limit || groupSize() > Limit || groupSize() == 0)
       return failure("the kernel allows groups of 1 to " + Twine(Limit) +
                      " lanes");
@@ -167,7 +158,7 @@ private:
         .StartsWith("block_count_", Settings.Grid[Axis])
         .StartsWith("group_size_", Block[Axis])
         .StartsWith("global_offset_", Settings.GlobalOffset[Axis])
-        .Case("grid_dims", dimensions())
+        .Case("grid_dims", Settings.Dimensions)
         .Case("dynamic_lds_size", DynamicLds)
         .Case("private_base", PrivateAperture >> 32)
         .Case("shared_base", SharedAperture >> 32)
@@ -178,7 +169,11 @@ private:
   Error placeArgument(const ArgumentInfo &Info, size_t Index, U64 &Lds) {
     Argument Given = Index < Arguments.size()
                          ? Arguments[Index]
-                         : makeUpArgument(Info, Index, *Settings.SyntheticSeed);
+                         : Argument{.Kind = Argument::MadeUp};
+    if (Given.Kind == Argument::MadeUp && !Settings.SyntheticSeed)
+      return failure("a made-up argument needs --synthetic");
+    if (Given.Kind == Argument::MadeUp)
+      Given = makeUpArgument(Info, Given.Types, Index, *Settings.SyntheticSeed);
     bool IsLds = Info.Kind == "dynamic_shared_pointer";
     U64 Size = Given.Kind == Argument::Value ? Given.Bytes.size()
                : Given.Kind == Argument::Lds ? 4
@@ -243,7 +238,7 @@ private:
 
   void mapMemory(Memory &Global) {
     Packet.resize(64);
-    put(Packet, 2, dimensions(), 2);
+    put(Packet, 2, Settings.Dimensions, 2);
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
       put(Packet, 4 + 2 * Axis, Block[Axis], 2);
       put(Packet, 12 + 4 * Axis, U64(Block[Axis]) * Settings.Grid[Axis], 4);
@@ -313,17 +308,9 @@ private:
     U64 First = W.Index * W.Size,
         Lanes = std::min<U64>(groupSize() - First, W.Size);
     W.setPair(Exec, lowBits(Lanes));
-    unsigned LastAxis = std::min<unsigned>(field(Rsrc2, 11, 2), 2);
-    for (unsigned Lane = 0; Lane < Lanes; ++Lane) {
-      U32 Item = First + Lane, Packed = 0;
-      for (unsigned Axis = 0; Axis <= LastAxis; Item /= Block[Axis++]) {
-        Packed |= Item % Block[Axis] << 10 * Axis;
-        if (!Cpu.has(PackedWorkItemIds))
-          W.vector(Vgpr0 + Axis)[Lane] = Item % Block[Axis];
-      }
-      if (Cpu.has(PackedWorkItemIds))
-        W.vector(Vgpr0)[Lane] = Packed;
-    }
+    for (unsigned Lane = 0; Lane < Lanes; ++Lane)
+      W.setWorkItemId(Lane, Block,
+                      std::min<unsigned>(field(Rsrc2, 11, 2) + 1, 3));
   }
 };
 

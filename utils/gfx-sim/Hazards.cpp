@@ -1,19 +1,29 @@
 #include "Hazards.h"
 
+#include "HazardTerms.h"
 #include "Machine.h"
 
 using namespace llvm;
 
 namespace gfxsim {
 
+ArrayRef<HazardRule> hazardRules(const Processor &Cpu) {
+  return Cpu.Generation == 9 ? terms::gcnRules() : terms::rdnaRules();
+}
+
 void classifyHazards(Instruction &I, const Processor &Cpu, unsigned WaveSize) {
-  for (auto [Index, Rule] : enumerate(hazardRules())) {
+  for (auto [Index, Rule] : enumerate(hazardRules(Cpu))) {
     if (!Rule.Applies(Cpu, WaveSize))
       continue;
     I.OpensHazards |= U64(Rule.Opens(I)) << Index;
     I.TripsHazards |= U64(Rule.MayTrip(I)) << Index;
     I.ClearsHazards |= U64(Rule.Clears && Rule.Clears(I)) << Index;
   }
+  if (terms::writes<Salu, terms::named<Exec>>(I))
+    I.Properties |= SaluWritesExec;
+  if (I.is(Valu))
+    for (const RegisterRange &Range : I.Reads)
+      I.PairsReadByValu |= sgprPairs(Range);
 }
 
 static bool within(Gap Between, Gap Window) {
@@ -21,41 +31,43 @@ static bool within(Gap Between, Gap Window) {
          Between.Transcendentals < Window.Transcendentals;
 }
 
-Gap HazardTracker::since(const Trigger &T) const {
-  return {Now.States - T.At.States, Now.Valus - T.At.Valus,
-          Now.Transcendentals - T.At.Transcendentals};
-}
-
-void HazardTracker::open(const Instruction &I) {
-  forEachLane(I.OpensHazards, [&](unsigned Index) {
+void HazardTracker::open(const Instruction &I, U64 Which) {
+  forEachLane(Which, [&](unsigned Index) {
     std::vector<Trigger> &List = Open[Index];
-    Gap Window = hazardRules()[Index].Window;
     if (!field(Armed, Index, 1))
       List.clear();
     // Of an instruction in a loop, only the latest run matters.
-    if (List.size() >= 16)
+    if (List.size() >= 32)
       erase_if(List, [&](const Trigger &T) {
-        return T.I == &I || !within(since(T), Window);
+        return T.I == &I || !within(Now - T.At, Rules[Index].Window);
       });
-    List.push_back({&I, Now});
+    List.push_back({&I, Now, PairsReadByValu});
   });
-  Armed |= I.OpensHazards;
+  Armed |= Which;
 }
 
-void HazardTracker::findHazard(const Instruction &I) {
+U64 HazardTracker::findHazard(const Instruction &I) {
+  U64 Opened = 0;
   forEachLane(I.TripsHazards & Armed, [&](unsigned Index) {
-    const HazardRule &Rule = hazardRules()[Index];
-    if (!within(since(Open[Index].back()), Rule.Window))
+    const HazardRule &Rule = Rules[Index];
+    ArrayRef<Trigger> List = Open[Index];
+    if (!within(Now - List.back().At, Rule.Window))
       Armed &= ~(U64(1) << Index);
-    for (const Trigger &T : reverse(Open[Index])) {
-      if (!within(since(T), Rule.Window))
-        return;
-      if (Rule.Trips({*T.I, I, since(T), W.M.Cpu}))
-        return W.M.fault("hazard", Twine(Rule.Name) + ": follows " +
-                                       W.M.describe(*T.I) + " after " +
-                                       Twine(since(T).States) + " wait states");
+    for (size_t N = List.size();
+         N-- && within(Now - List[N].At, Rule.Window);) {
+      const Trigger &T = List[N];
+      if (!Rule.Trips(
+              {*T.I, I, Now - T.At, W.M.Cpu, T, List.drop_front(N + 1)}))
+        continue;
+      if (Rule.Name)
+        W.M.fault("hazard", Twine(Rule.Name) + ": follows " +
+                                W.M.describe(*T.I) + " after " +
+                                Twine((Now - T.At).States) + " wait states");
+      else
+        Opened |= U64(2) << Index;
     }
   });
+  return Opened;
 }
 
 void HazardTracker::extendClause(const Instruction &I) {

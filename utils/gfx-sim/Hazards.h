@@ -15,16 +15,41 @@ namespace gfxsim {
 struct Gap {
   static constexpr U32 Any = std::numeric_limits<U32>::max();
   U32 States = Any, Valus = Any, Transcendentals = Any;
+  U32 Branches = 0, ExecWrites = 0;
+
+  Gap operator-(const Gap &Earlier) const {
+    return {States - Earlier.States, Valus - Earlier.Valus,
+            Transcendentals - Earlier.Transcendentals,
+            Branches - Earlier.Branches, ExecWrites - Earlier.ExecWrites};
+  }
 };
+
+/// A run of an instruction that opens a hazard.
+struct Trigger {
+  const Instruction *I;
+  Gap At;
+  U64 PairsReadByValu;
+};
+
+/// One bit for each aligned pair of SGPRs that a range touches.
+inline U64 sgprPairs(const RegisterRange &R) {
+  return R.First < Ttmp0 ? lowBits((R.end() + 1) / 2) & ~lowBits(R.First / 2)
+                         : 0;
+}
 
 /// The two instructions of a possible hazard.
 struct Pair {
   const Instruction &First, &Second;
   Gap Between;
   const Processor &Cpu;
+  /// The first instruction's trigger, and those of the same rule since.
+  const Trigger &Start;
+  llvm::ArrayRef<Trigger> Later;
 };
 
 struct HazardRule {
+  /// Null for the first step of a hazard of three instructions, whose second
+  /// instruction is no fault but opens the next rule.
   const char *Name;
   bool (*Applies)(const Processor &, unsigned WaveSize);
   bool (*Opens)(const Instruction &);
@@ -36,19 +61,22 @@ struct HazardRule {
   bool (*Clears)(const Instruction &) = nullptr;
 };
 
-llvm::ArrayRef<HazardRule> hazardRules();
+/// At most 64, as an instruction has one bit for each.
+llvm::ArrayRef<HazardRule> hazardRules(const Processor &Cpu);
 
 /// Works out which rules concern an instruction.
 void classifyHazards(Instruction &I, const Processor &Cpu, unsigned WaveSize);
 
 class HazardTracker {
 public:
-  explicit HazardTracker(Wave &W) : W(W), Open(hazardRules().size()) {}
+  HazardTracker(Wave &W, const Processor &Cpu)
+      : W(W), Rules(hazardRules(Cpu)), Open(Rules.size()) {}
 
   void check(const Instruction &I) {
-    Armed &= ~I.ClearsHazards;
+    U64 Opens = I.OpensHazards;
     if (I.TripsHazards & Armed)
-      findHazard(I);
+      Opens |= findHazard(I);
+    Armed &= ~I.ClearsHazards;
     if (I.is(Smem | Vmem))
       extendClause(I);
     else
@@ -56,17 +84,17 @@ public:
     Now.States += I.WaitStates;
     Now.Valus += I.is(Valu);
     Now.Transcendentals += I.is(Transcendental);
-    if (I.OpensHazards)
-      open(I);
+    Now.Branches += I.is(Branch);
+    Now.ExecWrites += I.is(SaluWritesExec);
+    PairsReadByValu |= I.PairsReadByValu;
+    if (Opens)
+      open(I, Opens);
   }
 
 private:
-  struct Trigger {
-    const Instruction *I;
-    Gap At;
-  };
-
   Wave &W;
+  llvm::ArrayRef<HazardRule> Rules;
+  U64 PairsReadByValu = 0;
   Gap Now{0, 0, 0};
   /// By rule, oldest first. Only those of the armed rules count.
   std::vector<std::vector<Trigger>> Open;
@@ -74,9 +102,9 @@ private:
   /// The memory instructions that would be replayed together.
   std::vector<const Instruction *> Clause;
 
-  Gap since(const Trigger &T) const;
-  void open(const Instruction &I);
-  void findHazard(const Instruction &I);
+  void open(const Instruction &I, U64 Which);
+  /// Returns the rules that a first step opens.
+  U64 findHazard(const Instruction &I);
   void extendClause(const Instruction &I);
 };
 

@@ -69,6 +69,7 @@ enum Property : U32 {
   Atomic = 1 << 19,
   Image = 1 << 20,
   Wait = 1 << 21,
+  SaluWritesExec = 1 << 22,
 };
 
 /// Why an instruction reads a register, where a hazard depends on it.
@@ -107,11 +108,16 @@ struct Instruction {
   U8 WaitStates = 1;
   /// Issue time in the cycle model.
   U8 Cycles = 1;
+  /// The length of an MFMA, from which its hazards follow.
+  U8 Passes = 0;
+  /// The wait on the export counter that interpolation has built in.
+  std::optional<U8> ExportLimit;
   U16 Immediate = 0;
   U64 Address = 0;
   /// One bit for each hazard rule that this instruction can start, complete
   /// or end.
   U64 OpensHazards = 0, TripsHazards = 0, ClearsHazards = 0;
+  U64 PairsReadByValu = 0;
   /// The instruction that follows in memory, once it has been decoded.
   mutable const Instruction *Next = nullptr;
   /// Without the EXEC mask that every vector instruction reads.

@@ -1,6 +1,7 @@
 // Runs the waves of a group, interleaved in a seeded order.
 
 #include "Machine.h"
+#include "Synthetic.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,7 +20,7 @@ Machine::Machine(const CodeObject &Object, const Options &Settings,
 }
 
 void Machine::fault(StringRef Rule, const Twine &Message) {
-  if (stopped())
+  if (stopped() || is_contained(Settings.IgnoredRules, Rule))
     return;
   std::string Text = Message.str();
   if (Current)
@@ -32,13 +33,21 @@ std::string Machine::describe(const Instruction &I) const {
   return "'" + I.Text + "' at " + Object.describe(I.Address);
 }
 
-U32 Machine::undefinedWord(U64 Place) const {
-  return junk(Settings.Seed, Place);
+std::string hexWord(U32 Word) { return utohexstr(byteswap(Word), true, 8); }
+
+/// What LDS holds before it is written.
+static U32 undefinedLdsWord(const Machine &M, U64 Address) {
+  if (!M.synthetic())
+    return junk(M.Settings.Seed, Address);
+  // Made-up launches read much that was never written. Compilers lay a kernel's
+  // LDS out differently, so there the junk must not depend on the address.
+  return madeUpWord(*M.Settings.SyntheticSeed, M.ShaderStage ? Address : 0);
 }
 
 Wave::Wave(Machine &M, Group &G, unsigned Index)
     : M(M), G(G), Index(Index), Size(M.Limits.WaveSize), Mode(M.Limits.Mode),
-      Vectors(M.Limits.Vgprs + M.Limits.Agprs), Waits(*this), Hazards(*this) {
+      Vectors(std::max(M.Limits.Vgprs + M.Limits.Agprs, M.Limits.PassedVgprs)),
+      Waits(*this), Hazards(*this, M.Cpu) {
   U64 Seed = mix(M.Settings.Seed, U64(M.Epoch) << 8 | Index), Place = 0;
   for (U32 &Word : Scalars)
     Word = junk(Seed, Place++);
@@ -47,6 +56,18 @@ Wave::Wave(Machine &M, Group &G, unsigned Index)
     for (unsigned Lane = 0; Lane < MaxLanes; ++Lane)
       Lanes[Lane] = (First + Lane * 0x9e3779b9) | 0x04040404;
   }
+}
+
+void Wave::setWorkItemId(unsigned Lane, std::array<U32, 3> Block,
+                         unsigned Axes) {
+  U32 Item = Index * Size + Lane, Packed = 0;
+  for (unsigned Axis = 0; Axis < Axes; Item /= Block[Axis++]) {
+    Packed |= Item % Block[Axis] << 10 * Axis;
+    if (!M.Cpu.has(PackedWorkItemIds))
+      vector(Vgpr0 + Axis)[Lane] = Item % Block[Axis];
+  }
+  if (M.Cpu.has(PackedWorkItemIds))
+    vector(Vgpr0)[Lane] = Packed;
 }
 
 static void releaseBarrier(Machine &M, Group &G) {
@@ -58,12 +79,9 @@ static void releaseBarrier(Machine &M, Group &G) {
 }
 
 void Wave::forgetFinishedStores() {
-  erase_if(RecentStores,
-           [&, Step = U64(0), Finished = false](const StoreRecord &R) mutable {
-             if (std::exchange(Step, R.Step) != R.Step)
-               Finished = !Waits.inFlight(Step);
-             return Finished;
-           });
+  erase_if(RecentStores, [&](const StoreRecord &R) {
+    return !Waits.inFlight(R.Step, R.counter());
+  });
 }
 
 void Wave::signalBarrier() {
@@ -92,6 +110,8 @@ static void runWave(Wave &W, U64 Quantum) {
   for (; Quantum && canRun(W) && !M.stopped(); --Quantum) {
     if (W.Pc == M.PartEnd && M.PartEnd) {
       W.Waits.checkIdle();
+      M.OnPartEnd(W);
+      finishExports(W, false);
       return W.end();
     }
     if (!I || W.Pc != I->Address + I->Size)
@@ -109,6 +129,8 @@ static void runWave(Wave &W, U64 Quantum) {
     ++W.Steps;
     W.Cycles += I->Cycles;
     W.Pc += I->Size;
+    if (I->ExportLimit)
+      W.Waits.wait(Counter::Export, *I->ExportLimit);
     W.Waits.check(*I);
     W.Hazards.check(*I);
     I->Execute(W, *I);
@@ -122,7 +144,7 @@ void Machine::runGroup(unsigned NumWaves, function_ref<void(Wave &)> Prepare) {
   // Padded for loads that are widened to their alignment.
   G.Lds.resize(alignTo(Limits.LdsBytes, 16));
   for (size_t At = 0; At < G.Lds.size(); At += 4) {
-    U32 Word = undefinedWord(At);
+    U32 Word = undefinedLdsWord(*this, At);
     std::memcpy(&G.Lds[At], &Word, 4);
   }
   if (synthetic())
@@ -157,7 +179,7 @@ Outcome Machine::finish() {
   const Symbol *Variable = nullptr;
   U64 Expected = 0;
   std::string *Line = nullptr;
-  Global.forEachStored([&](U64 Address, U8 Byte) {
+  Global.forEachChanged([&](U64 Address, U32 Word) {
     if (Variable && Address - Variable->Address >= Variable->Size) {
       Variable = nullptr;
       Line = nullptr;
@@ -168,8 +190,8 @@ Outcome Machine::finish() {
     if (!Line || Address != Expected || Offset % 32 == 0)
       Line = &Recorded[(Variable ? Variable->Name + "+" : "") +
                        utohexstr(Offset, true, 12)];
-    *Line += {hexdigit(Byte >> 4, true), hexdigit(Byte & 15, true)};
-    Expected = Address + 1;
+    *Line += hexWord(Word);
+    Expected = Address + 4;
   });
   for (const auto &[Place, Value] : Recorded)
     Text.append(Place).append(" ").append(Value).append("\n");

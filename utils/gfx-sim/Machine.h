@@ -14,7 +14,7 @@
 
 namespace gfxsim {
 
-constexpr unsigned MaxLanes = 64;
+constexpr unsigned MaxLanes = 64, MaxGroupSize = 1024;
 /// One VGPR.
 using Row = std::array<U32, MaxLanes>;
 
@@ -22,12 +22,18 @@ using Row = std::array<U32, MaxLanes>;
 struct Resources {
   unsigned WaveSize = 64;
   unsigned Sgprs = 0, Vgprs = 0, Agprs = 0;
+  /// The VGPRs that a shader part receives or returns.
+  unsigned PassedVgprs = 0;
   U32 LdsBytes = 0, ScratchBytes = 0;
   /// The MODE register at launch.
   U32 Mode = 0;
   /// Whether a group's waves may be served by different first-level caches.
   bool SpansCaches = false;
 };
+
+/// Merged stages are geometry and hull shaders, which also run the stage
+/// before.
+enum class Stage { Compute, Vertex, Merged, Pixel };
 
 enum class Space : U8 { Global, Lds, Scratch };
 
@@ -37,6 +43,12 @@ struct StoreRecord {
   const Instruction *I;
   U64 Step, Begin, End;
   Space Where;
+
+  Counter counter() const {
+    if (Where == Space::Lds)
+      return I->is(Ds | Flat) ? Counter::Lds : Counter::Load;
+    return I->Writes.empty() ? Counter::Store : Counter::Load;
+  }
 };
 
 struct Group {
@@ -64,6 +76,7 @@ struct Machine {
   std::optional<Stage> ShaderStage;
   /// Where a shader part falls off its end.
   U64 PartEnd = 0;
+  std::function<void(Wave &)> OnPartEnd;
   U32 Epoch = 0;
   const Instruction *Current = nullptr;
   Outcome Result;
@@ -77,8 +90,6 @@ struct Machine {
   void fault(llvm::StringRef Rule, const llvm::Twine &Message);
   /// As "'s_nop 0' at function+0x10".
   std::string describe(const Instruction &I) const;
-  /// What LDS and scratch hold before they are written.
-  U32 undefinedWord(U64 Place) const;
 
   /// Runs one group to its end. Prepare sets up each wave's registers.
   void runGroup(unsigned Waves, llvm::function_ref<void(Wave &)> Prepare);
@@ -93,9 +104,15 @@ struct CallFrame {
   std::vector<Row> Vectors;
 };
 
-/// The exports that a wave has made, as far as their order matters.
 struct ExportState {
-  bool ColourDone = false, PositionDone = false, PositionSeen = false;
+  /// By target and channel: the lanes that exported, and what.
+  std::map<std::string, std::pair<U64, Row>> Values;
+  /// The pixels that were not killed.
+  U64 ValidLanes = ~U64(0);
+  /// The export that must be the last of the colours or positions, and whether
+  /// one is still missing.
+  const Instruction *Done = nullptr;
+  bool Owed = false;
 };
 
 struct Wave {
@@ -121,8 +138,6 @@ struct Wave {
   bool LoadsIntoLds = false;
   std::vector<CallFrame> Calls;
   ExportState Exports;
-  /// The lanes of a pixel shader that only help with derivatives at launch.
-  U64 HelperLanes = 0;
 
   Wave(Machine &M, Group &G, unsigned Index);
 
@@ -180,6 +195,9 @@ struct Wave {
     Scalars[Ttmp0 + 9] = Id[0];
   }
 
+  /// Gives a lane the first Axes of its ids in a group of that size.
+  void setWorkItemId(unsigned Lane, std::array<U32, 3> Block, unsigned Axes);
+
   void forgetFinishedStores();
   void signalBarrier();
   void end();
@@ -199,8 +217,16 @@ enum ModeBit : unsigned {
   IndexingOn = 27,
 };
 
-/// Reports a shader that ends without the export that its stage owes.
-void checkExportsComplete(Wave &W);
+inline U32 modeFromRsrc1(U32 Rsrc1) {
+  return field(Rsrc1, 12, 8) | field(Rsrc1, 21, 1) << Dx10Clamp |
+         field(Rsrc1, 23, 1) << IeeeMode;
+}
+
+/// A word as its bytes would be listed in memory.
+std::string hexWord(U32 Word);
+
+/// Records a wave's exports, and reports it if it ends without one marked done.
+void finishExports(Wave &W, bool EndsProgram);
 
 } // namespace gfxsim
 

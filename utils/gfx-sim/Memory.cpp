@@ -1,5 +1,7 @@
 #include "Memory.h"
 
+#include "llvm/Support/Endian.h"
+
 #include <cstring>
 
 using namespace llvm;
@@ -34,11 +36,14 @@ bool ByteHistory::races(Access Kind, Accessor Who, U32 GroupStart,
 
 Memory::Page &Memory::findOrMake(U64 Number) {
   std::unique_ptr<Page> &Slot = Pages[Number];
-  if (Slot)
-    return *Slot;
-  Slot = std::make_unique<Page>();
-  Page &New = *Slot;
-  U64 Start = Number * PageSize;
+  if (!Slot) {
+    Slot = std::make_unique<Page>();
+    initialise(*Slot, Number * PageSize);
+  }
+  return *Slot;
+}
+
+void Memory::initialise(Page &New, U64 Start) const {
   for (unsigned At = 0; At < PageSize; At += 4) {
     U32 Word = Everywhere ? Everywhere(Start + At) : junk(JunkSeed, Start + At);
     std::memcpy(New.Bytes + At, &Word, 4);
@@ -56,7 +61,6 @@ Memory::Page &Memory::findOrMake(U64 Number) {
       else if (R.Fill == Rest::Zeros)
         New.Bytes[At - Start] = 0;
     }
-  return New;
 }
 
 std::vector<U8> Memory::copyOut(U64 Address, U64 Size) {
@@ -66,21 +70,26 @@ std::vector<U8> Memory::copyOut(U64 Address, U64 Size) {
   return Bytes;
 }
 
-void Memory::forEachStored(function_ref<void(U64, U8)> Visit) const {
+void Memory::forEachChanged(function_ref<void(U64, U32)> Visit) const {
   std::vector<std::pair<U64, const Page *>> Dirty;
   for (const auto &[Number, P] : Pages)
-    if (P->Stored.any())
-      Dirty.emplace_back(Number, P.get());
+    if (P->Stored)
+      Dirty.emplace_back(Number * PageSize, P.get());
   sort(Dirty, less_first());
-  for (auto [Number, P] : Dirty)
-    for (unsigned At = 0; At < PageSize; ++At)
-      if (P->Stored[At])
-        Visit(Number * PageSize + At, P->Bytes[At]);
+  for (auto [Start, P] : Dirty) {
+    Page First;
+    initialise(First, Start);
+    for (unsigned At = 0; At < PageSize; At += 4)
+      if (std::memcmp(P->Bytes + At, First.Bytes + At, 4) != 0)
+        Visit(Start + At, support::endian::read32le(P->Bytes + At));
+  }
 }
 
 void Memory::invalidateScalarCache() {
-  for (auto &Entry : Pages)
+  for (auto &Entry : Pages) {
     Entry.second->Stale.reset();
+    Entry.second->Updaters.reset();
+  }
 }
 
 } // namespace gfxsim

@@ -43,12 +43,14 @@ public:
 
   struct Page {
     U8 Bytes[PageSize];
-    std::bitset<PageSize> Stored;
+    bool Stored = false;
     /// Stored since the scalar cache was last invalidated.
     std::bitset<PageSize> Stale;
     /// The bytes that belong to some region, and those that may be written.
     std::bitset<PageSize> Mapped, Writable;
     std::unique_ptr<ByteHistory[]> History;
+    /// For each word, the last wave that updated it atomically.
+    std::unique_ptr<Accessor[]> Updaters;
   };
 
   /// Gives the word at an aligned address that no region covers.
@@ -77,8 +79,9 @@ public:
   }
 
   std::vector<U8> copyOut(U64 Address, U64 Size);
-  /// Visits every byte that was stored to, in order of address.
-  void forEachStored(llvm::function_ref<void(U64, U8)> Visit) const;
+  /// Visits every word that no longer holds its first value, in order of
+  /// address.
+  void forEachChanged(llvm::function_ref<void(U64, U32)> Visit) const;
   void invalidateScalarCache();
   U64 bytesTouched() const { return U64(Pages.size()) * PageSize; }
 
@@ -97,6 +100,7 @@ private:
   std::pair<U64, Page *> Recent[64] = {};
 
   Page &findOrMake(U64 Number);
+  void initialise(Page &New, U64 Start) const;
 };
 
 } // namespace gfxsim

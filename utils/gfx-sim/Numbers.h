@@ -29,6 +29,18 @@ constexpr I64 signedField(U64 Value, unsigned First, unsigned Count) {
   return Count ? I64(Value >> First << (64 - Count)) >> (64 - Count) : 0;
 }
 
+constexpr void setField(U32 &Word, unsigned First, unsigned Count, U32 Value) {
+  U32 Mask = lowBits(Count) << First;
+  Word = (Word & ~Mask) | (Value << First & Mask);
+}
+
+/// Widens a lane mask to every quad that it touches.
+constexpr U64 wholeQuads(U64 Mask) {
+  Mask |= Mask >> 1;
+  Mask |= Mask >> 2;
+  return (Mask & 0x1111111111111111) * 15;
+}
+
 /// Hashes two numbers. The source of all junk and of every seeded choice.
 constexpr U64 mix(U64 A, U64 B) {
   U64 X = A * 0x9e3779b97f4a7c15 + B + 0x632be59bd9b4e019;

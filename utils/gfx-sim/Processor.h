@@ -33,6 +33,7 @@ struct Processor {
   uint32_t Traits;
 
   bool has(Trait T) const { return Traits & T; }
+  bool hasCdna3ByteFloats() const { return Generation == 9 && !has(Cdna4); }
   unsigned maxLdsBytes() const { return has(Cdna4) ? 160 << 10 : 64 << 10; }
   /// The unit in which a descriptor counts VGPRs.
   unsigned vgprEncodingGranule(unsigned WaveSize) const;

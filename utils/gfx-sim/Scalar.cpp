@@ -50,12 +50,6 @@ struct ScalarOp {
   U64 (*Compute)(Inputs);
 };
 
-U64 wholeQuads(U64 Mask) {
-  Mask |= Mask >> 1;
-  Mask |= Mask >> 2;
-  return (Mask & 0x1111111111111111) * 15;
-}
-
 U64 quadMask(U64 Mask) {
   U64 Quads = 0;
   forEachLane(Mask, [&](unsigned Lane) { Quads |= 1u << Lane / 4; });

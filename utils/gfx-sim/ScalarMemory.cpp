@@ -33,10 +33,11 @@ void execute(Wave &W, const Instruction &I) {
     U64 Limit = W.M.ShaderStage
                     ? ~U64(0)
                     : U64(Buffer.Records) * std::max(Buffer.Stride, 1u);
+    U64 Base =
+        W.M.ShaderStage ? Buffer.madeUpBase() : alignDown(Buffer.Base, Unit);
     Offset = alignDown(U32(Offset), Unit);
     for (unsigned At = 0; At < Size && Offset + At + Unit <= Limit; At += 4)
-      loadThroughScalarCache(W, alignDown(Buffer.Base, Unit) + Offset + At,
-                             &Words[At / 4], Unit);
+      loadThroughScalarCache(W, Base + Offset + At, &Words[At / 4], Unit);
   }
   if (F.Move.Signed)
     Words[0] = signedField(Words[0], 0, 8 * Size);

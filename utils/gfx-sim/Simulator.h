@@ -14,21 +14,51 @@ struct Argument {
     Value,  ///< Bytes, passed as they are.
     Buffer, ///< A pointer to Size bytes that start with Bytes.
     Lds,    ///< Size bytes of LDS.
+    MadeUp, ///< Values of the listed Types.
   };
   Kinds Kind = Value;
   std::vector<U8> Bytes;
   U64 Size = 0;
   /// Whether Outcome::Buffers gets this buffer's final content.
   bool ReadBack = false;
+  /// As "float*" or "i32,double"; if empty, as the metadata says.
+  std::string Types;
 };
 
-enum class Stage { Compute, Vertex, Pixel };
+/// What made-up memory or a made-up register is meant to be read as.
+enum class Content : U8 {
+  Unknown,
+  Bytes,
+  Shorts,
+  Integers,
+  Longs,
+  Halves,
+  Floats,
+  Doubles,
+  Pointers
+};
+
+/// What a shader's object does not say.
+struct ShaderOptions {
+  unsigned WaveSize = 64;
+  /// One for each register, after those that the hardware sets: the ring
+  /// pointer under Mesa's triple, and a pixel shader's inputs.
+  std::vector<Content> ScalarInputs, VectorInputs;
+  /// How many registers a part returns.
+  unsigned ScalarResults = 0, VectorResults = 0;
+};
+
+/// The faults after which the simulator can go on, with the intended result.
+constexpr llvm::StringLiteral IgnorableRules[] = {
+    "missing-wait", "hazard", "xnack-replay", "stale-scalar-load",
+    "preserved-register"};
 
 struct Options {
   std::array<U32, 3> Grid = {1, 1, 1};
   /// If absent: the size that the kernel requires, or else one wave.
   std::optional<std::array<U32, 3>> Block;
   std::array<U32, 3> GlobalOffset = {};
+  unsigned Dimensions = 1;
   /// Added to the scratch of a kernel with a dynamic stack.
   U32 StackBytes = 16384;
   U64 MaxSteps = 1'000'000'000;
@@ -37,6 +67,8 @@ struct Options {
   /// Makes up the missing arguments and all memory, and looks for data races.
   std::optional<U64> SyntheticSeed;
   bool ListStores = false;
+  /// Some of IgnorableRules.
+  std::vector<std::string> IgnoredRules;
 };
 
 struct Diagnostic {
@@ -62,6 +94,12 @@ struct Outcome {
 llvm::Expected<Outcome> runKernel(const CodeObject &Object,
                                   llvm::StringRef Name,
                                   llvm::ArrayRef<Argument> Arguments,
+                                  const Options &Settings);
+
+/// Runs one group of a shader. Needs a SyntheticSeed.
+llvm::Expected<Outcome> runShader(const CodeObject &Object,
+                                  llvm::StringRef Name,
+                                  const ShaderOptions &Shader,
                                   const Options &Settings);
 
 } // namespace gfxsim

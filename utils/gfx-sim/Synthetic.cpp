@@ -1,5 +1,6 @@
 #include "Synthetic.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 #include <cstring>
@@ -12,10 +13,10 @@ constexpr unsigned RegionShift = 34, ContentShift = 42;
 constexpr U32 MadeUpLdsBytes = 8192;
 
 Content contentOfType(StringRef TypeName) {
-  TypeName.consume_back("*");
   if (TypeName.ends_with("*") || TypeName == "ptr")
     return Content::Pointers;
-  TypeName.consume_front("unsigned ") || TypeName.consume_front("u");
+  if (!TypeName.consume_front("unsigned "))
+    TypeName.consume_front("u");
   return StringSwitch<Content>(TypeName.starts_with("i")
                                    ? TypeName
                                    : TypeName.rtrim("0123456789"))
@@ -27,7 +28,7 @@ Content contentOfType(StringRef TypeName) {
       .Case("half", Content::Halves)
       .Case("float", Content::Floats)
       .Case("double", Content::Doubles)
-      .Default(Content::Mixed);
+      .Default(Content::Unknown);
 }
 
 U64 madeUpPointer(Content Kind, size_t Index) {
@@ -37,61 +38,106 @@ U64 madeUpPointer(Content Kind, size_t Index) {
          ((U64(1) << 33) - 256);
 }
 
-/// Between 1/16 and 4, mostly positive, with every bit of the fraction in use.
-static double madeUpReal(U64 Hash) {
+double madeUpReal(U64 Hash) {
   U64 Sign = field(Hash, 60, 2) == 0, Exponent = 1019 + field(Hash, 52, 8) % 6;
   return std::bit_cast<double>(Sign << 63 | Exponent << 52 |
                                field(Hash, 0, 52));
 }
 
-/// Eight bytes of content.
-static U64 madeUpData(Content Kind, U64 Hash) {
-  U64 Other = mix(Hash, 0);
+U64 madeUpData(Content Kind, U64 Hash) {
+  // Integers bound loops and divide, so they are small and never zero.
   switch (Kind) {
   case Content::Bytes:
     return Hash;
   case Content::Shorts:
-    return Hash & 0x003f003f003f003f;
-  case Content::Mixed:
+    return (Hash & 0x003f003f003f003f) + 0x0001000100010001;
+  case Content::Unknown:
+    return (Hash & 0x0000000100000001) + 0x0000000100000001;
   case Content::Integers:
-    return Hash & 0x0000000f0000000f;
+    return (Hash & 0x0000000f0000000f) + 0x0000000100000001;
   case Content::Longs:
-    return Hash & 15;
+    return (Hash & 15) + 1;
   case Content::Halves:
     return (Hash & 0x87ff07ff07ff07ff) | 0x3800380038003800;
   case Content::Floats:
     return std::bit_cast<U64>(
-        std::array{float(madeUpReal(Hash)), float(madeUpReal(Other))});
+        std::array{float(madeUpReal(Hash)), float(madeUpReal(mix(Hash, 0)))});
   case Content::Doubles:
     return std::bit_cast<U64>(madeUpReal(Hash));
   case Content::Pointers:
-    return madeUpPointer(Content::Mixed, 128 + Hash % 128);
+    return madeUpPointer(Content::Unknown, 128 + Hash % 128);
   }
   llvm_unreachable("unknown content");
 }
 
 U32 madeUpWord(U64 Seed, U64 Address) {
-  U64 Tag = (Address >> ContentShift) - 1;
-  Content Kind = Tag <= U64(Content::Pointers) ? Content(Tag) : Content::Mixed;
+  U64 Hash = mix(Seed, Address / 8), Tag = (Address >> ContentShift) - 1;
+  // Drivers keep descriptors and tables of aligned pointers in the upper half.
+  if (I64(Address) < 0)
+    return U32(madeUpData(Content::Floats, Hash) >> Address % 8 * 8) & ~0xffu;
+  Content Kind =
+      Tag <= U64(Content::Pointers) ? Content(Tag) : Content::Unknown;
   // Unknown content is of one kind throughout a run, and another in the next.
-  if (Kind == Content::Mixed && Seed % 2)
-    Kind = Content::Floats;
-  return madeUpData(Kind, mix(Seed, Address / 8)) >> Address % 8 * 8;
+  constexpr Content Guesses[] = {Content::Unknown, Content::Floats,
+                                 Content::Integers, Content::Longs};
+  if (Kind == Content::Unknown)
+    Kind = Guesses[Seed % 4];
+  return madeUpData(Kind, Hash) >> Address % 8 * 8;
 }
 
-Argument makeUpArgument(const ArgumentInfo &Info, size_t Index, U64 Seed) {
+/// Small sizes end soon, larger ones give more lanes work, and tiled kernels
+/// need whole tiles.
+static U64 madeUpSize(U64 Seed, U64 Hash) {
+  return Seed % 3 == 1 ? 1 + Hash % 16 : Seed % 3 == 2 ? 1 + Hash % 100 : 128;
+}
+
+static size_t sizeOf(Content Kind) {
+  switch (Kind) {
+  case Content::Bytes:
+    return 1;
+  case Content::Shorts:
+  case Content::Halves:
+    return 2;
+  case Content::Longs:
+  case Content::Doubles:
+  case Content::Pointers:
+    return 8;
+  default:
+    return 4;
+  }
+}
+
+Argument makeUpArgument(const ArgumentInfo &Info, StringRef Fields,
+                        size_t Index, U64 Seed) {
   if (Info.Kind == "dynamic_shared_pointer")
     return {.Kind = Argument::Lds, .Size = MadeUpLdsBytes};
-  Content Kind = contentOfType(Info.TypeName);
+  if (Fields.empty())
+    Fields = Info.TypeName;
+  SmallVector<StringRef> Types(split(Fields, ','));
   Argument Made{.Bytes = std::vector<U8>(Info.Size)};
-  for (size_t At = 0; At < Info.Size; At += 8) {
-    U64 Hash = mix(Seed, Index << 20 | At), Value = madeUpData(Kind, Hash);
-    if (Info.Kind != "by_value")
-      Value = madeUpPointer(Kind, Index);
-    else if (Kind == Content::Mixed || Kind == Content::Integers ||
-             Kind == Content::Longs)
-      Value = 1 + Hash % 16;
-    std::memcpy(&Made.Bytes[At], &Value, std::min<size_t>(8, Info.Size - At));
+  // The last type repeats, as in a vector.
+  for (size_t At = 0, N = 0; At < Info.Size; ++N) {
+    StringRef Type = Types[std::min(N, Types.size() - 1)];
+    Content Kind =
+        Info.Kind == "by_value" ? contentOfType(Type) : Content::Pointers;
+    if (Kind == Content::Unknown && Info.Size == 8)
+      Kind = Content::Longs;
+    U64 Hash = mix(Seed, Index << 20 | N), Value = madeUpData(Kind, Hash);
+    if (Kind == Content::Pointers)
+      Value = madeUpPointer(Type.consume_back("*") ? contentOfType(Type)
+                                                   : Content::Unknown,
+                            Index + 64 * N);
+    else if (Kind == Content::Bytes)
+      Value &= 1; // It may be a bool.
+    else if (Kind == Content::Integers || Kind == Content::Longs ||
+             Kind == Content::Unknown)
+      Value = madeUpSize(Seed, Hash);
+    size_t Size = sizeOf(Kind);
+    At = alignTo(At, Size);
+    if (At < Info.Size)
+      std::memcpy(&Made.Bytes[At], &Value,
+                  std::min<size_t>(Size, Info.Size - At));
+    At += Size;
   }
   return Made;
 }

@@ -8,28 +8,24 @@
 
 namespace gfxsim {
 
-/// What made-up memory is meant to be read as.
-enum class Content : U8 {
-  Mixed,
-  Bytes,
-  Shorts,
-  Integers,
-  Longs,
-  Halves,
-  Floats,
-  Doubles,
-  Pointers
-};
-
 /// Takes a scalar or vector type as OpenCL or LLVM spells it.
 Content contentOfType(llvm::StringRef TypeName);
 
-/// The start of a region of 16 GiB whose address says what it holds.
+/// The middle of a region of 16 GiB whose address says what it holds.
 U64 madeUpPointer(Content Kind, size_t Index);
+
+/// Eight bytes that hold values of one kind.
+U64 madeUpData(Content Kind, U64 Hash);
+
+/// Between 1/16 and 4, mostly positive, with every bit of the fraction in use.
+double madeUpReal(U64 Hash);
 
 U32 madeUpWord(U64 Seed, U64 Address);
 
-Argument makeUpArgument(const ArgumentInfo &Info, size_t Index, U64 Seed);
+/// Fields lists the types of a by-value argument's parts, or gives a pointer's
+/// type. If it is empty, the metadata's type serves.
+Argument makeUpArgument(const ArgumentInfo &Info, llvm::StringRef Fields,
+                        size_t Index, U64 Seed);
 
 } // namespace gfxsim
 

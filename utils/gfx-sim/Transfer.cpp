@@ -37,9 +37,7 @@ void checkPublished(Wave &W, Location At, unsigned Size) {
            At.Address < R.End;
   };
   auto CounterOf = [&](const StoreRecord &R) {
-    return W.Waits.nameOf(R.Where == Space::Global ? Counter::Store
-                          : R.I->is(Ds | Flat)     ? Counter::Lds
-                                                   : Counter::Load);
+    return W.Waits.nameOf(R.counter());
   };
   for (const StoreRecord &R : W.G.Unpublished)
     if (R.Writer != &W && Overlaps(R))
@@ -49,7 +47,8 @@ void checkPublished(Wave &W, Location At, unsigned Size) {
               ", which reached the barrier with no wait on " + CounterOf(R));
   if (At.Where == Space::Lds && W.LoadsIntoLds)
     for (const StoreRecord &R : W.RecentStores)
-      if (!R.I->is(Ds | Flat) && Overlaps(R) && W.Waits.inFlight(R.Step))
+      if (!R.I->is(Ds | Flat) && Overlaps(R) &&
+          W.Waits.inFlight(R.Step, R.counter()))
         return W.M.fault("missing-wait",
                          Twine("LDS is read before a wait on ") + CounterOf(R) +
                              " covers " + W.M.describe(*R.I));
@@ -62,7 +61,7 @@ void recordStore(Wave &W, Location At, unsigned Size) {
     return;
   std::vector<StoreRecord> &Recent = W.RecentStores;
   if (!Recent.empty() && Recent.back().Step == W.Steps) {
-    if (Recent.back().End == At.Address) {
+    if (Recent.back().End == At.Address && Recent.back().Where == At.Where) {
       Recent.back().End += Size;
       return;
     }
@@ -72,6 +71,16 @@ void recordStore(Wave &W, Location At, unsigned Size) {
   }
   Recent.push_back(
       {&W, W.M.Current, W.Steps, At.Address, At.Address + Size, At.Where});
+}
+
+/// An atomic of another wave counts only if a barrier has come since. Otherwise
+/// a vector load might miss it too, as the load that starts a compare-and-swap
+/// loop is allowed to.
+bool isStale(const Wave &W, const Memory::Page &Page, unsigned At) {
+  Accessor Updater = Page.Updaters ? Page.Updaters[At / 4] : Accessor();
+  return Page.Stale[At] ||
+         (Updater.Epoch >= W.G.FirstEpoch &&
+          (Updater.Epoch < W.M.Epoch || Updater.Item == W.Index));
 }
 
 /// Moves bytes in either direction; Item is the work-item that does.
@@ -96,17 +105,24 @@ void accessGlobal(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
                  {Space::Global, Address});
     }
     if (Kind == Access::Load) {
-      if (Scalar && Page->Stale[At] && !M.Result.Race)
-        return M.fault("stale-scalar-load",
-                       "this dispatch has stored to " + hex(Address + N) +
-                           ", and the scalar cache does not see stores");
+      if (Scalar && isStale(W, *Page, At) && !M.Result.Race)
+        M.fault("stale-scalar-load",
+                "this dispatch has stored to " + hex(Address + N) +
+                    ", and the scalar cache does not see stores");
       Data[N] = Page->Bytes[At];
       continue;
     }
     if (!Page->Writable[At])
       return M.fault("read-only", hex(Address + N) + " is read-only");
     Page->Bytes[At] = Data[N];
-    Page->Stored[At] = Page->Stale[At] = true;
+    Page->Stored = true;
+    if (Kind == Access::Store) {
+      Page->Stale[At] = true;
+      continue;
+    }
+    if (!Page->Updaters)
+      Page->Updaters = std::make_unique<Accessor[]>(Memory::PageSize / 4);
+    Page->Updaters[At / 4] = {M.Epoch, U16(W.Index)};
   }
   if (M.synthetic() && M.Global.bytesTouched() > MaxSyntheticBytes)
     M.fault("memory-limit", "more than 32 MiB of made-up memory are touched");
@@ -115,6 +131,10 @@ void accessGlobal(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
 void accessLds(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
                Access Kind) {
   U64 Declared = W.M.Limits.LdsBytes;
+  // A shader's addresses come from made-up inputs. Like the hardware, ignore
+  // those beyond the end.
+  if (Address + Size > Declared && W.M.ShaderStage)
+    return;
   if (Address + Size > Declared &&
       (Kind != Access::Load || Address >= Declared ||
        !staysInBlock(Address, Size, Address, 16)))
@@ -140,7 +160,7 @@ void accessScratch(Wave &W, unsigned Lane, U64 Address, U8 *Data, unsigned Size,
                          hex(Address) + " are beyond the " +
                          Twine(W.M.Limits.ScratchBytes) + " that are declared");
   while (W.Scratch.size() * 4 < Address + Size) {
-    U32 Junk = W.M.undefinedWord(W.Scratch.size());
+    U32 Junk = junk(W.M.Settings.Seed, W.Scratch.size());
     W.Scratch.emplace_back().fill(Junk);
   }
   for (unsigned N = 0; N < Size; ++N) {
@@ -236,6 +256,25 @@ void Transfer::declare(Binder &B) {
   B.read(Other, Type::Int32, Role::StoreData);
   if (Kind != Access::Load)
     B.I.Properties |= Stores | (Kind == Access::Atomic ? Atomic : 0);
+}
+
+void Transfer::bindAtomic(AtomicOp Op, Operand Registers, bool Compares) {
+  Kind = Access::Atomic;
+  Bytes = Op.Bytes;
+  Apply = Op.Apply;
+  Data = Operand::registers(Registers.Reg, Bytes / 4);
+  if (Compares)
+    Other = Operand::registers(Data.Reg + Data.Count, Data.Count);
+}
+
+Transfer Transfer::piece(unsigned N, bool Halves) const {
+  Transfer Piece = *this;
+  Piece.Bytes = Halves ? 2 : std::min<U8>(Bytes, 4);
+  if (Halves)
+    Piece.Half = N % 2 || Half == HighHalf ? HighHalf : LowHalf;
+  Piece.Data.Reg += Halves ? N / 2 : N;
+  Piece.Result.Reg += Halves ? N / 2 : N;
+  return Piece;
 }
 
 void Transfer::run(Wave &W, unsigned Lane, std::optional<Location> At) const {

@@ -48,6 +48,11 @@ struct Transfer {
   bool parseWidth(llvm::StringRef Words);
   /// Records the registers, once they are set.
   void declare(Binder &B);
+  /// Takes data registers in which a compare-and-swap's expected value follows
+  /// the new one.
+  void bindAtomic(AtomicOp Op, Operand Registers, bool Compares);
+  /// The part that moves the Nth word, or the Nth of packed halves.
+  Transfer piece(unsigned N, bool Halves) const;
   /// With no location, as beyond a buffer's end, loads zero and stores nothing.
   void run(Wave &W, unsigned Lane, std::optional<Location> At) const;
 };
@@ -60,6 +65,10 @@ struct BufferDescriptor {
   unsigned IndexStride, RangeMode;
 
   BufferDescriptor(const Wave &W, unsigned FirstSgpr);
+
+  /// A shader's descriptors are made up. Each gets memory of its own, without
+  /// bounds.
+  U64 madeUpBase() const { return (U64(0x5000) + mix(Base, 0) % 0x2000) << 32; }
 };
 
 /// Whether a vector atomic returns the old value.

@@ -22,6 +22,8 @@ struct Source {
   U32 Clear = 0, Flip = 0;
   /// For a dot product: the shift that brings each half of the value down.
   U8 LowFrom = 0, HighFrom = 16;
+  /// For interpolation: every lane reads this lane of its quad.
+  std::optional<U8> QuadLane;
 };
 
 /// One operation. Packed and dual-issue instructions have two, which both read

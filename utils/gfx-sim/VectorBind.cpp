@@ -50,6 +50,8 @@ public:
       return bindMixed(Name);
     if (Name.starts_with("dot"))
       return bindDot(Name);
+    if (Name.starts_with("interp_"))
+      return bindInterpolation(Name);
     if (Name.starts_with("swap_"))
       return bindSwap(Name);
     return bindPlain(Name);
@@ -164,7 +166,7 @@ private:
     VectorPart &P = bindOrdinary(*Op, Selects, Op->Flags & Accumulates);
     P.Control = S.number("bitop3");
     if (Name.contains("fp8") || Name.contains("bf8"))
-      P.Control = B.Cpu.Generation == 9 && !B.Cpu.has(Cdna4);
+      P.Control = B.Cpu.hasCdna3ByteFloats();
     if (S.has("byte_sel"))
       P.Sources[0].Bits = {U8(8 * S.number("byte_sel")), 8};
     return true;
@@ -280,6 +282,27 @@ private:
     }
     if (Op->Result == Type::F32 && (NegLow | NegHigh) & 4)
       setSign(P.Sources[2], Type::F32, false, NegLow & 4);
+    return true;
+  }
+
+  /// Steps from the first vertex toward the second (p10), then the third (p2),
+  /// with the parameters spread over the lanes of a quad.
+  bool bindInterpolation(StringRef Name) {
+    if (B.Cpu.Generation < 11 || Name.contains("rtz"))
+      return false;
+    bool First = Name.contains("p10"), Halves = Name.contains("f16");
+    U32 Selects = S.list("op_sel");
+    VectorPart &P = bindOrdinary(
+        *findOp(Halves && !First ? "fma_mix_f16" : "fma_f32"), Selects, false);
+    P.Sources[0].QuadLane = First ? 1 : 2;
+    if (First)
+      P.Sources[2].QuadLane = 0;
+    for (auto [N, Src] : enumerate(P.Sources)) {
+      Src.Widens = Halves && Src.QuadLane;
+      if (Src.Widens && field(Selects, N, 1))
+        Src.Bits = HighWord;
+    }
+    B.I.ExportLimit = S.number("wait_exp");
     return true;
   }
 

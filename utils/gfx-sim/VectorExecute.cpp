@@ -61,6 +61,9 @@ void shuffle(const Wave &W, const LaneShuffle &S, Row &Lanes, U64 &Active) {
 }
 
 void modify(const Source &S, Type T, Value &V, unsigned Count) {
+  if (S.QuadLane)
+    for (unsigned N = 0; N < Count; N += 4)
+      std::fill_n(&V.Low[N], 4, U32(V.Low[N + *S.QuadLane]));
   if (S.Bits.Width < 32)
     for (unsigned N = 0; N < Count; ++N)
       V.Low[N] = S.Op.SignExtend
@@ -84,8 +87,8 @@ void fetch(Wave &W, const VectorPart &P, unsigned Index,
   const Source &S = P.Sources[Index];
   Type T = P.Op->Sources[Index];
   bool Wide = bitsOf(T) == 64, Flush = flushes(W, *P.Op, T, false);
-  bool Modified =
-      S.Bits.Width < 32 || S.Clear || S.Flip || S.LowFrom || S.HighFrom != 16;
+  bool Modified = S.Bits.Width < 32 || S.Clear || S.Flip || S.LowFrom ||
+                  S.HighFrom != 16 || S.QuadLane;
   if (S.Op.Kind != Operand::Vector) {
     U64 Bits = W.read(S.Op);
     Buffer.Low.fill(Bits);

@@ -59,9 +59,11 @@ template <class T> int exponent(T A) {
 
 /// The hardware's double-precision estimates are good to about single
 /// precision. Dropping the other bits exposes code that fails to refine them.
+/// The last one stays: refinement cannot find it for a fraction of all ones.
 template <class T> T estimate(double Exact) {
   if (std::is_same_v<T, double> && std::isnormal(Exact))
-    return std::bit_cast<double>(std::bit_cast<U64>(Exact) & ~lowBits(26));
+    return std::bit_cast<double>(std::bit_cast<U64>(Exact) &
+                                 ~(lowBits(25) << 1));
   return Exact;
 }
 

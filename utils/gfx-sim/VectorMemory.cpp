@@ -66,7 +66,6 @@ bool inRange(const Wave &W, const MemoryForm &F, const BufferDescriptor &Buffer,
   }
 }
 
-/// Where Size bytes lie, Skip bytes into a lane's access.
 std::optional<Location> bufferLocation(Wave &W, const MemoryForm &F,
                                        const BufferDescriptor &Buffer,
                                        U32 Index, U32 Offset, unsigned Size) {
@@ -80,9 +79,10 @@ std::optional<Location> bufferLocation(Wave &W, const MemoryForm &F,
                                  "address this wave's scratch by lane");
     return Location{Space::Scratch, U32(InWave / W.Size + Offset)};
   }
-  // A shader's descriptors are made up, so only their base and stride count.
   if (W.M.ShaderStage)
-    return Location{Space::Global, Base + U64(Index) * Buffer.Stride + Offset};
+    return Location{Space::Global,
+                    Buffer.madeUpBase() + U32(W.read(F.ScalarOffset) +
+                                              Index * Buffer.Stride + Offset)};
   if (!inRange(W, F, Buffer, Index, U64(Offset) + Size))
     return std::nullopt;
   if (!Buffer.Swizzled)
@@ -133,18 +133,6 @@ void executeFlat(Wave &W, const Instruction &I) {
   countAccess(W, I, ReachedMemory, ReachedLds);
 }
 
-/// The part of a transfer that moves its Nth word or component.
-Transfer piece(const MemoryForm &F, unsigned N) {
-  Transfer Piece = F.Move;
-  bool Halves = F.Components && Piece.Half != BothHalves;
-  Piece.Bytes = Halves ? 2 : std::min<U8>(Piece.Bytes, 4);
-  if (Halves && N % 2)
-    Piece.Half = HighHalf;
-  Piece.Data.Reg += Halves ? N / 2 : N;
-  Piece.Result.Reg += Halves ? N / 2 : N;
-  return Piece;
-}
-
 void executeBuffer(Wave &W, const Instruction &I) {
   const auto &F = I.form<MemoryForm>();
   if (F.Components && !W.M.synthetic())
@@ -158,7 +146,8 @@ void executeBuffer(Wave &W, const Instruction &I) {
   else
     for (unsigned N = 0;
          N < (F.Components ? F.Components : (F.Move.Bytes + 3) / 4); ++N)
-      Pieces.push_back(piece(F, N));
+      Pieces.push_back(
+          F.Move.piece(N, F.Components && F.Move.Half != BothHalves));
   forEachLane(W.exec(), [&](unsigned Lane) {
     U32 Index = W.read(F.Index, Lane) + (Buffer.AddsLane ? Lane : 0);
     U32 Offset = W.read(F.Address, Lane) + F.Displacement;
@@ -237,8 +226,8 @@ void bindFlatOperands(Binder &B, MemoryForm &F) {
     return;
   B.I.Properties |= Flat;
   if (F.Displacement && B.Cpu.has(Rdna1Hazards))
-    B.refuse("hazard", "flat-offset: this processor ignores the offset of a "
-                       "flat access to global memory");
+    B.refuse("illegal-instruction", "this processor ignores the offset of a "
+                                    "flat access to global memory");
 }
 
 } // namespace
@@ -274,12 +263,9 @@ bool bindVectorMemory(Binder &B) {
   if (F.Components > 1)
     Declared.Half = BothHalves;
   Declared.declare(B);
-  // The expected value of a compare-and-swap follows the new one.
-  if (Name.contains("cmpswap")) {
-    F.Move.Data.Count /= 2;
-    F.Move.Other = Operand::registers(F.Move.Data.Reg + F.Move.Data.Count,
-                                      F.Move.Data.Count);
-  }
+  if (F.Move.Kind == Access::Atomic)
+    F.Move.bindAtomic({F.Move.Apply, F.Move.Bytes}, F.Move.Data,
+                      Name.contains("cmpswap"));
   return true;
 }
 

@@ -126,11 +126,9 @@ void WaitTracker::checkIdle() {
                              W.M.describe(*P.I));
 }
 
-bool WaitTracker::inFlight(U64 Step) const {
-  return any_of(Counted, [&](const std::vector<Pending> &List) {
-    return any_of(List,
-                  [&](const Pending &P) { return P.Step == Step && P.Binds; });
-  });
+bool WaitTracker::inFlight(U64 Step, Counter C) const {
+  return any_of(Counted[int(physical(C))],
+                [&](const Pending &P) { return P.Step == Step; });
 }
 
 } // namespace gfxsim

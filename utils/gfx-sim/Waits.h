@@ -53,8 +53,8 @@ public:
   void checkIdle();
 
   /// Whether the access that the wave issued as its Step'th instruction is
-  /// unfinished.
-  bool inFlight(U64 Step) const;
+  /// unfinished, as far as one counter goes.
+  bool inFlight(U64 Step, Counter C) const;
   const char *nameOf(Counter C) const;
 
 private:

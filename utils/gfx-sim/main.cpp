@@ -2,6 +2,7 @@
 // the hardware would get wrong silently.
 
 #include "Simulator.h"
+#include "Synthetic.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
@@ -54,11 +55,33 @@ cl::opt<std::string> StoresPath("stores", cl::value_desc("FILE"),
                                 cl::desc("List everything stored or exported"),
                                 cl::cat(Category));
 
+cl::list<std::string> Ignored("ignore", cl::CommaSeparated,
+                              cl::value_desc("RULE,..."),
+                              cl::desc("Go on after these faults"),
+                              cl::cat(Category));
+
+cl::OptionCategory ShaderCategory("Shader options");
+cl::opt<unsigned> WaveSize("wave-size", cl::init(64), cl::value_desc("32|64"),
+                           cl::desc("Lanes in a wave (default 64)"),
+                           cl::cat(ShaderCategory));
+cl::list<std::string> Sgprs("sgprs", cl::CommaSeparated,
+                            cl::value_desc("TYPE,..."),
+                            cl::desc("The input SGPRs: i32, float or ptr"),
+                            cl::cat(ShaderCategory));
+cl::list<std::string> Vgprs("vgprs", cl::CommaSeparated,
+                            cl::value_desc("TYPE,..."),
+                            cl::desc("The input VGPRs, after any pixel inputs"),
+                            cl::cat(ShaderCategory));
+cl::list<unsigned> Results("results", cl::CommaSeparated,
+                           cl::value_desc("SGPRS,VGPRS"),
+                           cl::desc("How many registers a part returns"),
+                           cl::cat(ShaderCategory));
+
 constexpr const char *Overview =
     R"(runs an AMDGPU kernel without a GPU, and checks its waits and hazards
 
   ARG is i32:5, i64:5, f32:1.5, f64:1.5, bytes:HEX, in:FILE, out:FILE:BYTES,
-  inout:FILE:OUTFILE or lds:BYTES.
+  inout:FILE:OUTFILE or lds:BYTES; with --synthetic also any:TYPE,...
 )";
 
 Expected<std::vector<U8>> readFile(StringRef Path) {
@@ -115,6 +138,8 @@ std::optional<Argument> parseValue(StringRef Kind, StringRef Text) {
   if (std::string Bytes;
       Kind == "bytes" && Text.size() % 2 == 0 && tryGetFromHex(Text, Bytes))
     return Argument{.Bytes = {Bytes.begin(), Bytes.end()}};
+  if (Kind == "any")
+    return Argument{.Kind = Argument::MadeUp, .Types = Text.str()};
   if (U32 Size; Kind == "lds" && to_integer(Text, Size))
     return Argument{.Kind = Argument::Lds, .Size = Size};
   return std::nullopt;
@@ -148,6 +173,10 @@ Expected<Options> readOptions() {
                    .MaxSteps = MaxSteps,
                    .Seed = Seed,
                    .ListStores = !StoresPath.empty()};
+  for (const std::string &Rule : Ignored)
+    if (!is_contained(IgnorableRules, Settings.IgnoredRules.emplace_back(Rule)))
+      return failure("--ignore takes " + join(ArrayRef(IgnorableRules), ", ") +
+                     "; not '" + Rule + "'");
   if (Synthetic.getNumOccurrences())
     Settings.SyntheticSeed = Synthetic;
   if (Error E = parseSizes(Grid, 1, Settings.Grid))
@@ -157,7 +186,39 @@ Expected<Options> readOptions() {
   if (Block.getNumOccurrences())
     if (Error E = parseSizes(Block, 1, Settings.Block.emplace()))
       return E;
+  Settings.Dimensions =
+      1 + std::max(count(Grid.getValue(), ','), count(Block.getValue(), ','));
   return Settings;
+}
+
+Expected<std::vector<Content>>
+parseInputs(const cl::list<std::string> &Option) {
+  std::vector<Content> Inputs;
+  for (StringRef Type : Option)
+    if (Inputs.emplace_back(contentOfType(Type)) == Content::Unknown)
+      return failure("--" + Option.ArgStr + " does not know the type '" + Type +
+                     "'");
+  return Inputs;
+}
+
+Expected<ShaderOptions> readShaderOptions() {
+  if (!ArgumentTexts.empty())
+    return failure("the object has no HSA kernels, and a shader takes --sgprs "
+                   "and --vgprs, not arguments");
+  if (WaveSize != 32 && WaveSize != 64)
+    return failure("--wave-size takes 32 or 64");
+  if (!Results.empty() && Results.size() != 2)
+    return failure("--results takes SGPRS,VGPRS");
+  ShaderOptions Shader{.WaveSize = WaveSize};
+  if (Error E = parseInputs(Sgprs).moveInto(Shader.ScalarInputs))
+    return E;
+  if (Error E = parseInputs(Vgprs).moveInto(Shader.VectorInputs))
+    return E;
+  if (!Results.empty()) {
+    Shader.ScalarResults = Results[0];
+    Shader.VectorResults = Results[1];
+  }
+  return Shader;
 }
 
 } // namespace
@@ -169,7 +230,7 @@ int main(int Argc, char **Argv) {
       "Print the wave instructions executed and the modelled cycles");
   Stats.setHiddenFlag(cl::NotHidden);
   Stats.addCategory(Category);
-  cl::HideUnrelatedOptions(Category);
+  cl::HideUnrelatedOptions({&Category, &ShaderCategory});
   cl::ParseCommandLineOptions(Argc, Argv, Overview);
   ExitOnError Check("error: ", Failed);
 
@@ -183,7 +244,10 @@ int main(int Argc, char **Argv) {
   if (!Object)
     Check(createFileError(CodePath, Object.takeError()));
 
-  Outcome Result = Check(runKernel(*Object, Entry, Arguments, Settings));
+  Outcome Result = Check(
+      Object->Os == OperatingSystem::Hsa
+          ? runKernel(*Object, Entry, Arguments, Settings)
+          : runShader(*Object, Entry, Check(readShaderOptions()), Settings));
   for (const std::optional<Diagnostic> &Problem : {Result.Fault, Result.Race})
     if (Problem)
       errs() << "error: " << Problem->Rule << ": " << Problem->Message << '\n';

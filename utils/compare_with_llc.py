@@ -1,0 +1,328 @@
+#!/usr/bin/env python3
+"""Runs the kernels and shaders in a folder of LLVM IR as compiled by gfx-llc and by llc, on the
+same made-up inputs in gfx-sim, and compares what they store. docs/simulator.md gives the method."""
+
+import argparse
+import hashlib
+import json
+import math
+import re
+import shlex
+import shutil
+import struct
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "test/execution"))
+
+from ir_entries import Entry, Launch, Module, exact
+from suite import positive, tool_options
+from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc, run
+
+LLC_STEPS = 400_000
+LAUNCHES_PER_ENTRY = 2
+RACED = 3
+# llc's own slips must not hide what its code computes.
+LLC_SLIPS = "--ignore=xnack-replay"
+# Combining a wave's atomics changes the order of floating-point sums.
+LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
+
+AGREES = "agree"
+APPROXIMATE = "differ by an approximate operation"
+DIFFERS = "differ"
+FAULTS = "fault in our code alone"
+REFUSED = "do not compile"
+FAILURES = (DIFFERS, FAULTS, REFUSED)
+
+
+@dataclass
+class Run:
+    status: int
+    error: str
+    stores: str = ""
+    executed: int = 0
+    cycles: int = 0
+
+    @property
+    def ended(self) -> bool:
+        return self.status in (0, RACED)
+
+
+@dataclass
+class Reference:
+    """The launches worth comparing and the one to measure, or why there is none to compare."""
+
+    launches: list[Launch]
+    measured: Launch | None
+    obstacle: str
+
+
+@dataclass
+class Verdict:
+    name: str
+    kind: str
+    detail: str = ""
+    # Executed instructions and modelled cycles, ours over llc's.
+    ratios: tuple[float, float] | None = None
+
+
+def words(stores: str) -> dict[tuple[str, int], bytes]:
+    """Return each word of a listing by its place."""
+    found = {}
+    for place, digits in map(str.split, stores.splitlines()):
+        name, start = place, 0
+        if address := re.fullmatch(r"(.*\+)?([0-9a-f]{12,})", place):
+            name, start = address[1] or "", int(address[2], 16)
+        data = bytes.fromhex(digits)
+        found.update({(name, start + at): data[at:at + 4] for at in range(0, len(data), 4)})
+    return found
+
+
+def both_nan(a: bytes, b: bytes) -> bool:
+    """Words have no type, so a NaN is whatever is one as a float, the top of a double or a half,
+    unless it is a small negative integer."""
+    def is_nan(data: bytes) -> bool:
+        value = struct.unpack("<f" if len(data) == 4 else "<e", data)[0]
+        return math.isnan(value) and data[-1] & 0x7f == (0x7f if len(data) == 4 else 0x7e) \
+            and data[-2:] != b"\xff\xff"
+    halves = ((a[:2], b[:2]), (a[2:], b[2:]))
+    return (is_nan(a) and is_nan(b)) or all(x == y or is_nan(x) and is_nan(y) for x, y in halves)
+
+
+def differences(ours: str, theirs: str) -> list[tuple[str, bytes, bytes]]:
+    """Return the place and both values of each word that differs. One not stored is empty."""
+    if ours == theirs:
+        return []
+    a, b = words(ours), words(theirs)
+    pairs = ((place, a.get(place, b""), b.get(place, b"")) for place in sorted(a.keys() | b.keys()))
+    return [(f"{name} {at:#x}".strip(), x, y) for (name, at), x, y in pairs
+            if x != y and not (x and y and both_nan(x, y))]
+
+
+def close(a: bytes, b: bytes) -> bool:
+    return bool(a and b) and math.isclose(*struct.unpack("<2f", a + b), rel_tol=1e-3, abs_tol=1e-5)
+
+
+class Comparison:
+    """Everything about one file on one target."""
+
+    def __init__(self, options: argparse.Namespace, target: Target, path: Path) -> None:
+        self.options, self.target = options, target
+        self.name = str(path.relative_to(options.folder) if path != options.folder else path.name)
+        self.folder = options.work / "compare" / str(target) / self.name
+        self.folder.mkdir(parents=True, exist_ok=True)
+        content = hashlib.sha256(path.read_bytes()).hexdigest()
+        self.plain = cached(f"compare/{content}.ll", lambda out: run(
+            [LLVM / "opt", "-S", "-disable-verify", path, "-o", out]))
+        text = self.plain.read_text(errors="replace")
+        self.flags = [] if "\ntarget triple" in text else [f"-mtriple={TRIPLE}"]
+        self.entries = [entry for entry in Module(text, target.processor).entries()
+                        if re.search(options.filter, f"{self.name}: {entry.name}")]
+        strict = exact(text)
+        self.exact = cached(f"compare/{digest(strict)}.ll", lambda out: out.write_text(strict))
+
+    def llc(self, source: Path, level: int) -> Path:
+        flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj"]
+        flags += [LLC_EXACT] * (source == self.exact)
+        return cached(f"compare/{digest(source.name, flags)}.o",
+                      lambda out: run([LLC, source, *flags, "-o", out]))
+
+    def ours(self, source: Path) -> Path:
+        if is_llc(self.options.compiler):
+            return self.llc(source, self.target.level)
+        out = self.folder / ("exact.o" if source == self.exact else "plain.o")
+        run([self.options.compiler, source, *self.flags, *self.target.flags,
+             "-verify-machineinstrs", "-filetype=obj", "-o", out])
+        return out
+
+    def command(self, code: Path, entry: Entry, launch: Launch) -> list[str]:
+        slips = [] if code.parent == self.folder else [LLC_SLIPS]
+        return [str(self.options.simulator), str(code), entry.name, *launch, *slips]
+
+    def simulate(self, code: Path, entry: Entry, launch: Launch, steps: int = LLC_STEPS) -> Run:
+        command = [*self.command(code, entry, launch), f"--max-steps={steps}", "--stats",
+                   "--stores=-"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        stores, _, stats = done.stdout.rpartition("executed=")
+        error = done.stderr.partition("\n")[0].removeprefix("error: ")
+        return Run(done.returncode, error or f"status {done.returncode}", stores,
+                   *map(int, re.findall(r"\d+", stats)))
+
+    def peer(self, source: Path, entry: Entry, launch: Launch) -> Run:
+        code = self.llc(source, 2)
+        key = digest(self.options.simulator_digest, code.name, entry.name, launch)
+        saved = cached(f"compare/runs/{key}.json", lambda out: out.write_text(
+            json.dumps(asdict(self.simulate(code, entry, launch)))))
+        return Run(**json.loads(saved.read_text()))
+
+    def obstacle(self, entry: Entry, launch: Launch, first: Run) -> str | None:
+        """Say why llc's result for a launch is nothing to compare with."""
+        if not first.ended:
+            return f"llc's code stops: {first.error.partition(':')[0]}"
+        # Mesa relies on the lanes of a wave running together.
+        if first.status == RACED and not entry.is_shader:
+            return "data race"
+        if not first.stores:
+            return "nothing is stored"
+        # Other junk and another order of the waves expose what depends on either.
+        second = self.simulate(self.llc(self.exact, 1), entry, [*launch, "--seed=2"], 4 * LLC_STEPS)
+        if not second.ended or differences(first.stores, second.stores):
+            return "llc's -O1 and -O2 differ"
+        return None
+
+    def search(self, entry: Entry) -> Reference:
+        found: list[Launch] = []
+        measured, longest = None, 0
+        obstacles: Counter[str] = Counter()
+        for launches in entry.attempts:
+            here: Counter[str] = Counter()
+            for launch in launches:
+                first = self.simulate(self.llc(self.exact, 2), entry, launch)
+                if first.executed > longest:
+                    measured, longest = launch, first.executed
+                if obstacle := self.obstacle(entry, launch, first):
+                    here[obstacle] += 1
+                else:
+                    found.append(launch)
+                if len(found) == LAUNCHES_PER_ENTRY or here["llc's code stops: step-limit"] == 4:
+                    break
+            obstacles += here
+            if found:
+                return Reference(found, found[-1], "")
+        return Reference([], measured, obstacles.most_common(1)[0][0])
+
+    def reference(self, entry: Entry) -> Reference:
+        key = digest(self.options.simulator_digest, self.llc(self.exact, 2).name, entry.name,
+                     entry.attempts)
+        saved = cached(f"compare/launches/{key}.json",
+                       lambda out: out.write_text(json.dumps(asdict(self.search(entry)))))
+        return Reference(**json.loads(saved.read_text()))
+
+    def check(self, entry: Entry, launch: Launch, code: Path, source: Path) -> Verdict:
+        """Run both compilers' code once. Only the exact module's stores are compared."""
+        name = f"{self.name}: {entry.name}"
+        theirs = self.peer(source, entry, launch)
+        if not theirs.ended:
+            return Verdict(name, f"set aside: llc's code stops: {theirs.error.partition(':')[0]}")
+        ours = self.simulate(code, entry, launch, 50 * LLC_STEPS)
+        repeat = "".join(f"\n    $ {shlex.join(self.command(path, entry, launch))} --stores=-"
+                         for path in (code, self.llc(source, 2))) + f"\n    from {source}"
+        if not ours.ended:
+            return Verdict(name, FAULTS, ours.error + repeat)
+        ratios = (ours.executed / theirs.executed, ours.cycles / theirs.cycles)
+        wrong = differences(ours.stores, theirs.stores) if source == self.exact else []
+        if not wrong:
+            return Verdict(name, AGREES, ratios=ratios)
+        if theirs.status == RACED:
+            return Verdict(name, "set aside: data race")
+        causes = ", ".join(entry.approximations)
+        if causes and all(close(a, b) for _, a, b in wrong):
+            return Verdict(name, APPROXIMATE, causes)
+        place, a, b = wrong[0]
+        detail = (f"{len(wrong)} words, first at {place}: {a[::-1].hex() or 'nothing'}, but "
+                  f"{b[::-1].hex() or 'nothing'} from llc" + (f" (uses {causes})" if causes else ""))
+        return Verdict(name, DIFFERS, detail + repeat)
+
+    def judge(self, entry: Entry, exact_code: Path, plain_code: Path) -> Verdict:
+        reference = self.reference(entry)
+        verdict = Verdict(f"{self.name}: {entry.name}", f"set aside: {reference.obstacle}")
+        for launch in reference.launches:
+            verdict = self.check(entry, launch, exact_code, self.exact)
+            if verdict.kind != AGREES:
+                break
+        verdict.ratios = None
+        if reference.measured and verdict.kind not in FAILURES:
+            plain = self.check(entry, reference.measured, plain_code, self.plain)
+            if plain.kind == FAULTS:
+                return plain
+            verdict.ratios = plain.ratios
+        return verdict
+
+    def verdicts(self) -> Iterator[Verdict]:
+        if not self.entries:
+            return
+        kind = "set aside: llc does not compile it"
+        try:
+            for source, level in ((self.plain, 2), (self.exact, 2), (self.exact, 1)):
+                self.llc(source, level)
+            kind = REFUSED
+            codes = self.ours(self.exact), self.ours(self.plain)
+        except Failure as error:
+            detail = str(error).replace("\n", "\n    ")
+            yield from (Verdict(f"{self.name}: {e.name}", kind, detail) for e in self.entries)
+            return
+        yield from (self.judge(entry, *codes) for entry in self.entries)
+
+
+def compare_file(options: argparse.Namespace, target: Target, path: Path) -> list[Verdict]:
+    comparison = Comparison(options, target, path)
+    verdicts = list(comparison.verdicts())
+    if not any(verdict.kind in FAILURES for verdict in verdicts):
+        shutil.rmtree(comparison.folder)
+    return verdicts
+
+
+def summarise(target: Target, verdicts: list[Verdict], worst: int) -> None:
+    print(f"{target}: {len(verdicts)} kernels and shaders")
+    for kind, count in Counter(verdict.kind for verdict in verdicts).most_common():
+        print(f"{count:6} {100 * count / len(verdicts):5.1f}%  {kind}")
+    measured = sorted(((v.ratios, v.name) for v in verdicts if v.ratios), reverse=True)
+    if measured:
+        executed, cycles = (geometric_mean(ratios[n] for ratios, _ in measured) for n in (0, 1))
+        print(f"ours over llc's, geometric mean of {len(measured)}: "
+              f"executed={executed:.3f} cycles={cycles:.3f}")
+    for (executed, cycles), name in measured[:worst]:
+        print(f"  executed={executed:.2f} cycles={cycles:.2f}  {name}")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = tool_options(__doc__)
+    option = parser.add_argument
+    option("folder", type=Path, help="a folder of .ll and .bc files, or one file")
+    option("--filter", default="", metavar="REGEX", help="run only 'file: function' that match")
+    option("--every", type=positive, default=1, metavar="N", help="run every Nth file")
+    option("--worst", type=int, default=0, metavar="N", help="list the N highest ratios")
+    option("--brief", action="store_true", help="print one line for each failure")
+    option("--set-aside", action="store_true", help="list what is set aside, too")
+    option("-j", "--jobs", type=positive, default=1)
+    parser.set_defaults(mcpu=None)
+    options = parser.parse_args()
+    if not options.mcpu:
+        parser.error("--mcpu must name the processor that the IR is for")
+    options.simulator_digest = hashlib.sha256(options.simulator.read_bytes()).hexdigest()
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    files = [options.folder] if options.folder.is_file() else sorted(
+        path for path in options.folder.rglob("*") if path.suffix in (".ll", ".bc"))
+    failed = False
+    for target in (Target(n, level) for n in options.mcpu.split(",") for level in options.levels):
+        verdicts: list[Verdict] = []
+        with ProcessPoolExecutor(options.jobs) as pool:
+            for batch in pool.map(partial(compare_file, options, target), files[::options.every]):
+                verdicts += batch
+                for v in batch:
+                    if v.kind in (*FAILURES, APPROXIMATE) or options.set_aside and v.kind != AGREES:
+                        detail = v.detail.partition("\n")[0] if options.brief else v.detail
+                        print(f"{v.name}: {v.kind}: {detail}".removesuffix(": "), flush=True)
+        if not verdicts:
+            sys.exit(f"error: no kernel or shader in {options.folder} is chosen")
+        summarise(target, verdicts, options.worst)
+        failed |= any(verdict.kind in FAILURES for verdict in verdicts)
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(f"error: {failure}")

@@ -1,0 +1,177 @@
+// The wait states of gfx9 and CDNA (CDNA manuals, 4.5 and chapter 7).
+
+#include "HazardTerms.h"
+
+using namespace llvm;
+
+namespace gfxsim::terms {
+namespace {
+
+bool sgprValue(Range R) { return sgpr(R) && R.Use != Role::CarryIn; }
+bool agpr(Range R) { return R.First >= Agpr0; }
+bool setsRegister(Inst I) { return called(I, "s_setreg"); }
+
+bool storesWideData(Inst I) {
+  bool OffsetInSgpr = spells(I, "buffer_") && count_if(I.Reads, sgpr) > 1;
+  return I.is(Vmem) && !I.is(Image) && !OffsetInSgpr &&
+         any_of(I.Reads, [](Range R) {
+           return R.Use == Role::StoreData && R.Count > 2;
+         });
+}
+
+bool separateAgprs(const Processor &Cpu, unsigned) {
+  return Cpu.has(Accumulators) && !Cpu.has(UnifiedFile);
+}
+bool plainValuWrite(Inst I) { return writes<Valu, vgpr>(I) && !I.is(Matrix); }
+bool multipliesDoubles(Inst I) {
+  return I.is(Matrix) && I.Name.ends_with("f64");
+}
+
+/// CDNA3 multiplies floats on a shorter pipeline than narrower types.
+bool multipliesFloats(const Pair &P) {
+  return P.Cpu.has(ForwardingHazards) && P.First.Name.ends_with("_f32");
+}
+
+/// The wait states before a matrix result may be an accumulator.
+unsigned statesToAccumulate(const Pair &P) {
+  unsigned Passes = P.First.Passes;
+  const RegisterRange &Result = P.First.Writes[0];
+  bool Chained = any_of(P.Second.Reads, [&](Range R) {
+    return R.Use == Role::Accumulator && R.First == Result.First &&
+           R.Count == Result.Count;
+  });
+  if (multipliesDoubles(P.First) && Passes == 4 && multipliesDoubles(P.Second))
+    return 4;
+  if (Chained)
+    return P.Cpu.has(ForwardingHazards) && Passes == 2 ? 2 : 0;
+  if (!P.Cpu.has(UnifiedFile))
+    return 2;
+  if (multipliesDoubles(P.First))
+    return !multipliesDoubles(P.Second) ? 0 : P.Cpu.has(Cdna4) ? 17 : 9;
+  if (P.Cpu.has(ForwardingHazards))
+    return Passes + !multipliesFloats(P);
+  return Passes + multipliesDoubles(P.Second);
+}
+
+/// The wait states before anything else may use it.
+unsigned statesToUse(const Pair &P, bool Overwrites) {
+  unsigned Passes = P.First.Passes;
+  if (!P.Cpu.has(UnifiedFile))
+    return P.Second.is(Matrix) ? 4 : Overwrites ? Passes - 1 : Passes + 2;
+  if (!multipliesDoubles(P.First))
+    return Passes +
+           (multipliesFloats(P) ? 2 : 3 + (P.Cpu.has(Cdna4) && Passes > 2));
+  if (!P.Second.is(Valu) && !Overwrites)
+    return Passes == 4 ? 9 : 18;
+  return Passes == 4 ? 6 : P.Cpu.has(Cdna4) && !Overwrites ? 19 : 11;
+}
+
+bool usesResultEarly(const Pair &P) {
+  if (P.Second.is(Matrix))
+    return readAfterWrite<usedAs<Role::Plain>>(P) &&
+           P.Between.States < statesToUse(P, false);
+  return (readAfterWrite<vgpr>(P) &&
+          P.Between.States < statesToUse(P, false)) ||
+         (writeAfterWrite(P) && P.Between.States < statesToUse(P, true));
+}
+
+bool overwritesAccumulatorEarly(const Pair &P) {
+  unsigned Slack = P.Cpu.has(UnifiedFile) ? 1 : 3;
+  return !multipliesDoubles(P.First) && !multipliesFloats(P) &&
+         !P.Second.is(Matrix) && P.Between.States + Slack < P.First.Passes &&
+         writeAfterRead<usedAs<Role::Accumulator>>(P);
+}
+
+constexpr HazardRule Rules[] = {
+    {"valu-sgpr-vmem", generation<9>, writes<Valu, sgpr>, is<Vmem>,
+     readAfterWrite<sgpr>, states(5)},
+    {"valu-sgpr-lane-select", generation<9>, writes<Valu, sgpr>, is<LaneAccess>,
+     readAfterWrite<usedAs<Role::LaneSelect>>, states(4)},
+    {"valu-vcc-div-fmas", generation<9>, writes<Valu, named<Vcc>>,
+     [](Inst I) { return called(I, "v_div_fmas"); }, always, states(4)},
+    {"valu-mask-zero-flag", generation<9>,
+     [](Inst I) {
+       return writes<Valu, named<Vcc>>(I) || writes<Valu, named<Exec>>(I);
+     },
+     [](Inst I) {
+       return I.is(Valu) && (spells(I, "src_vccz") || spells(I, "src_execz"));
+     },
+     always, states(5)},
+    {"valu-vgpr-dpp", generation<9>, writes<Valu, vgpr>, is<Dpp>,
+     readAfterWrite<vgpr>, states(2)},
+    {"valu-exec-dpp", generation<9>, writes<Valu, named<Exec>>, is<Dpp>, always,
+     states(5)},
+    {"setreg", generation<9>, setsRegister,
+     [](Inst I) { return setsRegister(I) || called(I, "s_getreg"); },
+     [](const Pair &P) {
+       return field(P.First.Immediate ^ P.Second.Immediate, 0, 6) == 0;
+     },
+     states(2)},
+    {"salu-m0", generation<9>, writes<Salu, named<M0>>, is<ReadsM0Early>,
+     always, states(1)},
+    {"store-data", generation<9>, storesWideData, writes<Valu, vgpr>,
+     [](const Pair &P) {
+       return P.Between.States < (P.Cpu.has(ForwardingHazards) ? 2 : 1) &&
+              writeAfterRead<usedAs<Role::StoreData>>(P);
+     },
+     states(2)},
+    {"dot-result", with<UnifiedFile>, is<Dot>, is<Valu | Vmem | Ds>,
+     [](const Pair &P) {
+       if (P.First.Name != P.Second.Name)
+         return readAfterWrite<vgpr>(P) ||
+                (P.Second.is(Valu) && writeAfterWrite(P));
+       return readAfterWrite<usedAs<Role::Plain>>(P);
+     },
+     states(3)},
+
+    {"valu-sgpr-valu", with<ForwardingHazards>, writes<Valu, sgpr>,
+     reads<Valu, sgprValue>, readAfterWrite<sgprValue>, states(2)},
+    {"valu-exec-lane", with<ForwardingHazards>, writes<Valu, named<Exec>>,
+     is<LaneAccess>, always, states(4)},
+    {"valu-vgpr-readlane", with<ForwardingHazards>, writes<Valu, vgpr>,
+     is<LaneAccess>, readAfterWrite<vgpr>, states(1)},
+    {"shifted-result", with<ForwardingHazards>, is<ShiftsResult>, is<Valu>,
+     readAfterWrite<vgpr>, states(1)},
+    {"trans-forwarding", with<ForwardingHazards>, is<Transcendental>,
+     [](Inst I) { return I.is(Valu) && !I.is(Transcendental); },
+     readAfterWrite<vgpr>, states(1)},
+    {"valu-permlane-swap", with<Cdna4>, writes<Valu, vgpr>, is<Permlane>,
+     readAfterWrite<vgpr>, states(2)},
+
+    {"valu-vgpr-matrix", with<Accumulators>, plainValuWrite, is<Matrix>,
+     [](const Pair &P) {
+       if (P.Cpu.has(UnifiedFile) || !writes<Valu, agpr>(P.First))
+         return P.Between.States < 2 && readAfterWrite<vgpr>(P);
+       return P.Between.States < 1 ? readAfterWrite<vgpr>(P)
+                                   : readAfterWrite<usedAs<Role::Plain>>(P);
+     },
+     states(3)},
+    {"valu-exec-matrix", with<Accumulators>, writes<Valu, named<Exec>>,
+     is<Matrix>, always, states(4)},
+    {"matrix-accumulator", with<Accumulators>, is<Matrix>, is<Matrix>,
+     [](const Pair &P) {
+       return readAfterWrite<usedAs<Role::Accumulator>>(P) &&
+              P.Between.States < statesToAccumulate(P);
+     },
+     states(17)},
+    {"matrix-result", with<Accumulators>, is<Matrix>, is<Valu | Vmem | Ds>,
+     usesResultEarly, states(20)},
+    {"matrix-accumulator-overwritten", with<Accumulators>, is<Matrix>,
+     writes<Valu | Vmem | Ds, vgpr>, overwritesAccumulatorEarly, states(15)},
+    {"valu-accvgpr-write", separateAgprs, plainValuWrite,
+     [](Inst I) { return called(I, "v_accvgpr_write"); }, readAfterWrite<vgpr>,
+     states(2)},
+    {"accvgpr-write-read", separateAgprs,
+     [](Inst I) { return called(I, "v_accvgpr_write"); },
+     [](Inst I) { return called(I, "v_accvgpr_read"); }, readAfterWrite<agpr>,
+     states(3)},
+    {"accvgpr-read-memory", separateAgprs,
+     [](Inst I) { return called(I, "v_accvgpr_read"); }, is<Vmem | Ds>,
+     readAfterWrite<vgpr>, states(2)},
+};
+
+} // namespace
+
+ArrayRef<HazardRule> gcnRules() { return Rules; }
+
+} // namespace gfxsim::terms

@@ -1,0 +1,187 @@
+// The hazards of gfx10 and later, most of them hardware faults that the manuals
+// omit and Mesa's README-ISA.md describes.
+
+#include "HazardTerms.h"
+
+using namespace llvm;
+
+namespace gfxsim::terms {
+namespace {
+
+bool gfx11Wave64(const Processor &Cpu, unsigned WaveSize) {
+  return Cpu.Generation == 11 && WaveSize == 64;
+}
+
+/// A numbered SGPR, or VCC.
+bool ordinarySgpr(Range R) { return R.First < Ttmp0; }
+bool laneMask(Range R) {
+  return ordinarySgpr(R) && (R.Use == Role::Mask || R.Use == Role::CarryIn);
+}
+
+/// Whether an instruction waits for a field of the dependency counter to be
+/// zero.
+template <unsigned First, unsigned Count> bool drains(Inst I) {
+  return I.Name == "s_waitcnt_depctr" && field(I.Immediate, First, Count) == 0;
+}
+constexpr auto DrainsValu = drains<12, 4>, DrainsValuSgprs = drains<9, 3>,
+               DrainsVmemReads = drains<2, 3>, DrainsValuVcc = drains<1, 1>,
+               DrainsSaluWrites = drains<0, 1>;
+
+unsigned valusAllowed(Inst ParameterLoad) {
+  return field(ParameterLoad.Immediate, 0, 4);
+}
+
+bool waitsForValu(Inst I) {
+  return I.is(Vmem | Ds | Export) || DrainsValu(I) ||
+         (I.is(ParameterLoad) && valusAllowed(I) == 0);
+}
+
+bool waitsForVmemReads(Inst I) {
+  return I.is(Valu) || DrainsVmemReads(I) ||
+         (I.Name == "s_waitcnt" && I.Immediate == 0);
+}
+
+bool segmentMemory(Inst I) { return I.is(Vmem) && !I.is(Flat); }
+bool afterBranch(const Pair &P) { return P.Between.Branches; }
+
+bool endsBranchHazard(Inst I) {
+  return I.is(Ds) || segmentMemory(I) ||
+         (I.Name == "s_waitcnt_vscnt" && I.Immediate == 0);
+}
+
+/// Two sources were written just before and just after a change of EXEC.
+bool forwardsAcrossExec(const Pair &P) {
+  auto Feeds = [&](const Trigger &T) {
+    return overlap(T.I->Writes, P.Second.Reads, vgpr);
+  };
+  auto Replaces = [&](const Trigger &T) {
+    return overlap(T.I->Writes, P.First.Writes, vgpr);
+  };
+  if (!readAfterWrite<vgpr>(P) || any_of(P.Later, Replaces))
+    return false;
+  return any_of(P.Later, [&](const Trigger &T) {
+    Gap Before = T.At - P.Start.At;
+    return Feeds(T) && Before.ExecWrites && Before.Valus <= 3 &&
+           P.Between.Valus - Before.Valus <= 4;
+  });
+}
+
+/// Once the vector ALU has read a pair of SGPRs, it may miss a write to it.
+bool readsWatchedSgpr(const Pair &P) {
+  return any_of(P.First.Writes, [&](Range R) {
+    return sgprPairs(R) & P.Start.PairsReadByValu &&
+           overlap(R, P.Second.Reads, ordinarySgpr);
+  });
+}
+
+bool numberedSgpr(Range R) { return R.First < NumSgprs; }
+
+constexpr HazardRule Rules[] = {
+    {"vmem-sgpr-scalar-write", with<Rdna1Hazards>, is<Vmem | Ds>,
+     writes<Salu | Smem, sgpr>,
+     [](const Pair &P) {
+       return writeAfterRead<sgpr>(P) || any_of(P.Second.Writes, named<Exec>);
+     },
+     Unbounded, waitsForVmemReads},
+    {"smem-sgpr-valu-write", with<Rdna1Hazards>, is<Smem>, writes<Valu, sgpr>,
+     writeAfterRead<sgpr>, Unbounded,
+     [](Inst I) {
+       return I.is(Salu) ||
+              (I.Name == "s_waitcnt" && field(I.Immediate, 8, 6) == 0) ||
+              (I.Name == "s_waitcnt_lgkmcnt" && I.Immediate == 0);
+     }},
+    {"exec-read-cmpx", with<Rdna1Hazards>, reads<Salu | Smem, named<Exec>>,
+     writes<Valu, named<Exec>>, always, Unbounded,
+     [](Inst I) {
+       return DrainsSaluWrites(I) || writes<Valu, ordinarySgpr>(I);
+     }},
+    {"lds-branch-vmem", with<Rdna1Hazards>, is<Ds>, segmentMemory, afterBranch,
+     Unbounded, endsBranchHazard},
+    {"vmem-branch-lds", with<Rdna1Hazards>, segmentMemory, is<Ds>, afterBranch,
+     Unbounded, endsBranchHazard},
+    {"float-atomic-denorm-mode", with<Rdna1Hazards>,
+     [](Inst I) { return I.is(Vmem) && spells(I, "atomic_f"); },
+     [](Inst I) { return I.Name == "s_denorm_mode"; }, always, states(3),
+     is<Valu | Wait>},
+    {"cmpx-permlane",
+     [](const Processor &Cpu, unsigned) {
+       return Cpu.has(Rdna1Hazards) || Cpu.Generation == 11;
+     },
+     writes<Valu, named<Exec>>, is<Permlane>, always, Unbounded,
+     [](Inst I) { return I.is(Valu) && I.Name != "v_nop"; }},
+
+    {"trans-use",
+     with<TransUseHazard>,
+     is<Transcendental>,
+     reads<Valu, vgpr>,
+     readAfterWrite<vgpr>,
+     {.Valus = 6, .Transcendentals = 2},
+     waitsForValu},
+    {"partial-forwarding",
+     gfx11Wave64,
+     writes<Valu, vgpr>,
+     [](Inst I) { return I.is(Valu) && count_if(I.Reads, vgpr) > 1; },
+     forwardsAcrossExec,
+     {.Valus = 8},
+     waitsForValu},
+    {nullptr, gfx11Wave64, reads<Valu, laneMask>, writes<Salu, ordinarySgpr>,
+     writeAfterRead<laneMask>, Unbounded,
+     [](Inst I) {
+       return DrainsSaluWrites(I) || reads<Valu, ordinarySgpr>(I) ||
+              (I.is(Valu) && spells(I, " 0x"));
+     }},
+    {"mask-write", gfx11Wave64, never, reads<Salu | Valu, ordinarySgpr>,
+     readAfterWrite<ordinarySgpr>, Unbounded, DrainsSaluWrites},
+    {"valu-parameter-load",
+     from<11>,
+     is<Valu>,
+     is<ParameterLoad>,
+     [](const Pair &P) {
+       // Transcendentals finish out of order, so nothing can be counted.
+       unsigned Safe = P.Between.Transcendentals || P.First.is(Transcendental)
+                           ? 0
+                           : P.Between.Valus;
+       return valusAllowed(P.Second) > Safe &&
+              (writeAfterRead<vgpr>(P) || writeAfterWrite(P));
+     },
+     {.Valus = 15},
+     waitsForValu},
+    {"vmem-parameter-load", from<11>, is<Vmem | Ds>, is<ParameterLoad>,
+     [](const Pair &P) {
+       return !spells(P.Second, "wait_vm_vsrc:0") && writeAfterRead<vgpr>(P);
+     },
+     Unbounded,
+     [](Inst I) {
+       return waitsForVmemReads(I) || I.is(Export) ||
+              spells(I, "wait_vm_vsrc:0");
+     }},
+    {"wmma-result",
+     from<11>,
+     is<Matrix>,
+     is<Matrix>,
+     readAfterWrite<usedAs<Role::Plain>>,
+     {.Valus = 1}},
+
+    {"salu-sgpr-read", generation<12>, writes<Salu, ordinarySgpr>,
+     reads<Salu | Valu, ordinarySgpr>, readsWatchedSgpr, Unbounded,
+     [](Inst I) { return I.is(Smem | Vmem) || DrainsSaluWrites(I); }},
+    {"valu-sgpr-read", generation<12>, writes<Valu, numberedSgpr>,
+     reads<Valu, numberedSgpr>, readsWatchedSgpr, Unbounded,
+     [](Inst I) {
+       return I.is(Smem | Vmem) || DrainsValuSgprs(I) ||
+              reads<Salu, numberedSgpr>(I);
+     }},
+    {"valu-vcc-read", generation<12>, writes<Valu, named<Vcc>>,
+     reads<Valu, named<Vcc>>, readsWatchedSgpr, Unbounded,
+     [](Inst I) {
+       return I.is(Smem | Vmem) || DrainsValuVcc(I) ||
+              writes<Salu, named<Vcc>>(I) ||
+              reads<Salu | Branch, named<Vcc>>(I);
+     }},
+};
+
+} // namespace
+
+ArrayRef<HazardRule> rdnaRules() { return Rules; }
+
+} // namespace gfxsim::terms

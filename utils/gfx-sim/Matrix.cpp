@@ -1,0 +1,249 @@
+// Matrix multiplication: CDNA's MFMA and SMFMAC (CDNA3 7.1) and RDNA's WMMA.
+
+#include "Machine.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace gfxsim {
+namespace {
+
+struct Element {
+  StringLiteral Name;
+  unsigned Bits;
+  /// Variant is the signedness of an "iu" type, or the kind of an 8-bit float.
+  double (*Decode)(U64 Bits, bool Variant);
+};
+
+constexpr Element Elements[] = {
+    {"f64", 64, [](U64 X, bool) { return std::bit_cast<double>(X); }},
+    {"f32", 32,
+     [](U64 X, bool) -> double { return std::bit_cast<float>(U32(X)); }},
+    {"xf32", 32,
+     [](U64 X, bool) -> double {
+       return std::bit_cast<float>(U32(X) & ~0x1fffu);
+     }},
+    {"f16", 16, [](U64 X, bool) { return fromHalf(X); }},
+    {"bf16", 16, [](U64 X, bool) -> double { return fromBfloat(X); }},
+    {"fp8", 8,
+     [](U64 X, bool Cdna3) -> double { return ByteFloat{4, Cdna3}.decode(X); }},
+    {"bf8", 8,
+     [](U64 X, bool Cdna3) -> double { return ByteFloat{5, Cdna3}.decode(X); }},
+    {"i32", 32, [](U64 X, bool) -> double { return I32(X); }},
+    {"i8", 8, [](U64 X, bool) -> double { return I8(X); }},
+    {"iu8", 8,
+     [](U64 X, bool Signed) -> double { return Signed ? I8(X) : I64(X); }},
+    {"iu4", 4,
+     [](U64 X, bool Signed) -> double {
+       return Signed ? signedField(X, 0, 4) : I64(X);
+     }},
+};
+
+/// The Item'th element of one lane's part of a matrix.
+struct Place {
+  unsigned Lane, Item;
+};
+
+struct MatrixOperand {
+  Operand Op;
+  const Element *Type = nullptr;
+  bool Variant = false, Negated = false;
+
+  double get(Wave &W, Place At) const {
+    unsigned Bit = At.Item * Type->Bits;
+    U64 Bits = Op.isRegister()
+                   ? W.read(Operand::registers(Op.Reg + Bit / 32,
+                                               (Type->Bits + 31) / 32),
+                            At.Lane) >>
+                         Bit % 32
+                   : Op.Value;
+    double Value = Type->Decode(Bits & lowBits(Type->Bits), Variant);
+    return Negated ? -Value : Value;
+  }
+};
+
+struct MatrixForm : Form {
+  /// Blocks products of an M by K and a K by M matrix.
+  unsigned M = 0, K = 0, Blocks = 1;
+  MatrixOperand A, B, C;
+  Operand D;
+  /// For a sparse A: which two of every four columns it holds.
+  Operand SparseIndex;
+  /// MFMA's broadcasts between blocks of A, and its permutation of B's lanes.
+  unsigned BroadcastSize = 0, BroadcastFrom = 0, LanePattern = 0;
+  bool HighHalves = false, Clamp = false;
+};
+
+Place resultPlace(const Wave &W, const MatrixForm &F, unsigned Block,
+                  unsigned I, unsigned J) {
+  unsigned Generation = W.M.Cpu.Generation, Groups = W.Size / 16;
+  if (Generation == 11)
+    return {J + 16 * (I % Groups),
+            F.C.Type->Bits == 16 ? I / Groups * 2 + F.HighHalves : I / Groups};
+  if (Generation == 12)
+    return Groups == 2 ? Place{J + I / 8 * 16, I % 8}
+                       : Place{J + I / 8 * 16 + I / 4 % 2 * 32, I % 4};
+  if (F.C.Type->Bits == 64)
+    return {J + 4 * Block + 16 * (I % 4), I / 4};
+  // A lane holds four rows of a column. Such groups fill the lanes, and then
+  // further registers.
+  unsigned Group = (Block * F.M + I) / 4, SideBySide = 64 / F.M;
+  return {J + F.M * (Group % SideBySide), Group / SideBySide * 4 + I % 4};
+}
+
+/// Where column Column of row Line of A lies, and likewise for B transposed.
+Place inputPlace(const Wave &W, const MatrixForm &F, unsigned Block,
+                 unsigned Line, unsigned Column, unsigned Columns,
+                 unsigned ResultLane) {
+  // On gfx11 every 16 lanes have their own copy.
+  if (W.M.Cpu.Generation == 11)
+    return {Line + (ResultLane & ~15), Column};
+  unsigned PerLane =
+      std::max(Columns * F.M * F.Blocks / W.Size, 32 / F.A.Type->Bits);
+  return {Line + F.M * (Block + F.Blocks * (Column / PerLane)),
+          Column % PerLane};
+}
+
+unsigned permutedLane(unsigned Lane, unsigned Pattern) {
+  if (Pattern >= 4)
+    return Lane % 16 + 16 * (Pattern - 4);
+  return Pattern == 3 ? (Lane + 16) % 64
+         : Pattern    ? Lane % 32 + 32 * (Pattern - 1)
+                      : Lane;
+}
+
+double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
+               unsigned J, Place Result) {
+  bool Sparse = bool(F.SparseIndex);
+  unsigned Columns = F.K >> Sparse;
+  unsigned FromBlock =
+      Sparse || !F.BroadcastSize
+          ? Block
+          : (Block & ~lowBits(F.BroadcastSize)) + F.BroadcastFrom;
+  double Sum = F.C.get(W, Result);
+  for (unsigned Column = 0; Column < Columns; ++Column) {
+    Place InA =
+        inputPlace(W, F, FromBlock % F.Blocks, I, Column, Columns, Result.Lane);
+    unsigned Row = Column;
+    if (Sparse) {
+      unsigned IndexBits = 2 * F.A.Op.Count * 32 / F.A.Type->Bits;
+      unsigned First = (F.BroadcastSize ? 0 : F.BroadcastFrom * IndexBits) % 32;
+      Row = Column / 2 * 4 +
+            field(W.read(F.SparseIndex, InA.Lane), First + 2 * InA.Item, 2);
+    }
+    Place InB = inputPlace(W, F, Block, J, Row, F.K, Result.Lane);
+    InB.Lane = permutedLane(InB.Lane, F.LanePattern);
+    double X = F.A.get(W, InA), Y = F.B.get(W, InB);
+    Sum = F.A.Type->Name == "f32" ? std::fma(float(X), float(Y), float(Sum))
+                                  : std::fma(X, Y, Sum);
+  }
+  return Sum;
+}
+
+U64 encode(const MatrixForm &F, double Value) {
+  StringRef Type = F.C.Type->Name;
+  if (Type == "i32")
+    return I64(F.Clamp ? std::clamp<double>(Value, INT32_MIN, INT32_MAX)
+                       : Value);
+  if (Type == "f64")
+    return std::bit_cast<U64>(Value);
+  return Type == "f16"    ? toHalf(Value)
+         : Type == "bf16" ? toBfloat(Value)
+                          : std::bit_cast<U32>(float(Value));
+}
+
+/// Every lane takes part, whatever EXEC holds.
+void execute(Wave &W, const Instruction &Inst) {
+  const auto &F = Inst.form<MatrixForm>();
+  std::vector<Row> Result(&W.vector(F.D.Reg), &W.vector(F.D.Reg) + F.D.Count);
+  unsigned Bits = F.C.Type->Bits;
+  for (unsigned Block = 0; Block < F.Blocks; ++Block)
+    for (unsigned I = 0; I < F.M; ++I)
+      for (unsigned J = 0; J < F.M; ++J) {
+        Place At = resultPlace(W, F, Block, I, J);
+        U64 Value = encode(F, product(W, F, Block, I, J, At));
+        unsigned Bit = At.Item * Bits;
+        setField(Result[Bit / 32][At.Lane], Bit % 32, std::min(Bits, 32u),
+                 Value);
+        if (Bits == 64)
+          Result[Bit / 32 + 1][At.Lane] = Value >> 32;
+      }
+  copy(Result, &W.vector(F.D.Reg));
+}
+
+/// How many steps of four cycles the matrix unit takes.
+unsigned passes(const Processor &Cpu, const MatrixForm &F) {
+  if (F.M == 4)
+    return F.C.Type->Bits == 64 ? 4 : 2;
+  bool Doubled = Cpu.has(ForwardingHazards) && F.Blocks == 1 &&
+                 F.A.Type->Name != "f32" && F.A.Type->Name != "f64";
+  return F.M / 2 >> Doubled;
+}
+
+/// Reads what follows "v_mfma_", such as "f32_32x32x4_2b_f16".
+bool parseShape(StringRef Name, MatrixForm &F) {
+  auto [Result, Rest] = Name.split('_');
+  unsigned N;
+  if (Rest.consumeInteger(10, F.M) || !Rest.consume_front("x") ||
+      Rest.consumeInteger(10, N) || !Rest.consume_front("x") ||
+      Rest.consumeInteger(10, F.K))
+    return false;
+  F.C.Type = findByName(Elements, Result);
+  for (StringRef Word : split(Rest, '_'))
+    if (const Element *Type = findByName(Elements, Word)) {
+      F.A.Type = F.A.Type ? F.A.Type : Type;
+      F.B.Type = Type;
+    }
+  return F.A.Type && F.C.Type;
+}
+
+} // namespace
+
+bool bindMatrix(Binder &B) {
+  auto [Family, Shape] = B.Name.drop_front(2).split('_');
+  auto &F = B.makeForm<MatrixForm>();
+  bool Sparse = Family == "smfmac";
+  // CDNA4's longer sparse shapes arrange B in another way.
+  if ((Family != "mfma" && Family != "wmma" && !Sparse) ||
+      !parseShape(Shape, F) || (Sparse && B.S[1].Count > 2))
+    return false;
+  B.I.Properties = Valu | Matrix;
+  B.I.Execute = execute;
+  F.D = B.write(B.S[0]);
+  F.A.Op = B.read(B.S[1]);
+  F.B.Op = B.read(B.S[2]);
+  StringRef ResultType = F.C.Type->Name;
+  F.C.Op = B.read(B.S[Sparse ? 0 : 3],
+                  ResultType == "f64"    ? Type::F64
+                  : ResultType == "f16"  ? Type::F16
+                  : ResultType == "bf16" ? Type::BF16
+                                         : Type::F32,
+                  Role::Accumulator);
+  if (Sparse)
+    F.SparseIndex = B.read(B.S[3]);
+
+  U32 Signs = B.S.list("neg_lo") | B.S.list("neg");
+  for (auto [N, Input] : enumerate(std::array{&F.A, &F.B, &F.C})) {
+    Input->Negated = field(Signs, N, 1) && ResultType != "i32";
+    Input->Variant =
+        ResultType == "i32" ? field(Signs, N, 1) : B.Cpu.hasCdna3ByteFloats();
+  }
+  if (Family == "wmma") {
+    F.HighHalves = B.S.list("op_sel") & 4;
+    F.Clamp = B.S.has("clamp");
+    B.I.Cycles = 16;
+    // Negating only some of the elements is not implemented.
+    return ResultType == "i32" || B.S.list("neg_hi") == (Signs & 3);
+  }
+  F.Blocks = F.D.Count * 32 * 64 / (F.C.Type->Bits * F.M * F.M);
+  F.BroadcastSize = B.S.number("cbsz");
+  F.BroadcastFrom = B.S.number("abid");
+  F.LanePattern = B.S.number("blgp");
+  B.I.Passes = passes(B.Cpu, F);
+  return true;
+}
+
+} // namespace gfxsim

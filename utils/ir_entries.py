@@ -1,0 +1,166 @@
+"""Reads the entry points of a module of LLVM IR, and says how gfx-sim can launch each one."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+Launch = list[str]
+
+FAST_MATH = re.compile(
+    r" (?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc)(?= )|, !fpmath !\d+| nofpclass\([^)]*\)"
+    r'| "(?:unsafe|approx-func|no-[a-z-]+)-fp-math"="true"')
+MULTIPLY_ADD = re.compile(r"(%\S+) = (?:tail )?call [^@\n]*@llvm\.fmuladd\.\w+\((.*)\)[^)\n]*$",
+                          re.MULTILINE)
+FUNCTION = re.compile(r'^define ([^@]*)@("[^"]*"|[^(]*)\((.*) \{\n((?:.*\n)*?)\}', re.MULTILINE)
+TYPE = re.compile(r'ptr(?: addrspace\(\d+\))?|<\{.*\}>|\{.*\}|\[.*\]|<[^>]*>|%"[^"]*"|[%\w.]+')
+APPROXIMATE = re.compile(r"@(llvm\.(?:exp|exp2|exp10|log|log2|log10|pow|powi|sin|cos))\.")
+PIXEL_INPUTS = 16
+SEEDS = range(1, 9)
+
+
+def split_list(text: str) -> list[str]:
+    """Split at the commas outside brackets and quotes, as far as an unmatched closing bracket."""
+    parts, depth = [""], 0
+    for token in re.findall(r'"[^"]*"|[^"()<>\[\]{},]+|.', text):
+        depth += (token in "(<[{") - (token in ")>]}")
+        if depth < 0:
+            break
+        if depth == 0 and token == ",":
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [part.strip() for part in parts if part.strip()]
+
+
+def type_of(operand: str) -> str:
+    match = TYPE.match(operand)
+    return match[0] if match else operand
+
+
+def exact(module: str) -> str:
+    """Return the module without the freedoms that let two right compilers round differently."""
+    names = itertools.count()
+
+    def split(call: re.Match[str]) -> str:
+        operands = [operand.replace(" noundef", "") for operand in split_list(call[2])]
+        kind = type_of(operands[0])
+        a, b, c = (operand.removeprefix(kind) for operand in operands)
+        product = f"%split.{next(names)}"
+        return f"{product} = fmul {kind}{a},{b}\n  {call[1]} = fadd {kind} {product},{c}"
+
+    def define(function: re.Match[str]) -> str:
+        # Mesa exports and returns undefined values, for which any bits are right.
+        if not re.search(r"amdgpu_[a-z]s ", function[1]):
+            return function[0]
+        return re.sub(r"\b(undef|poison)\b", "zeroinitializer", function[0])
+
+    return FUNCTION.sub(define, MULTIPLY_ADD.sub(split, FAST_MATH.sub("", module)))
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    # Lists of launches to try in turn, from those that test most to those likeliest to run.
+    attempts: list[list[Launch]]
+    approximations: list[str]
+    is_shader: bool
+
+
+class Module:
+    def __init__(self, text: str, processor: str) -> None:
+        self.processor = processor
+        self.types = dict(re.findall(r"^(%.*) = type (.*)", text, re.MULTILINE))
+        self.attributes = dict(re.findall(r"^attributes (#\d+) = (.*)", text, re.MULTILINE))
+        self.metadata = dict(re.findall(r"^(!\d+) = !\{(.*)\}", text, re.MULTILINE))
+        self.functions = {match[2].strip('"'): match for match in FUNCTION.finditer(text)}
+
+    def scalars(self, kind: str) -> list[str]:
+        """Flatten a type. Pointers of 32 bits are `ptr32`."""
+        kind = self.types.get(kind, kind)
+        if repeated := re.fullmatch(r"[<\[](\d+) x (.*)[>\]]", kind):
+            return self.scalars(repeated[2]) * min(int(repeated[1]), 1024)
+        if "{" in kind:
+            fields = split_list(kind.partition("{")[2])
+            return [scalar for field in fields for scalar in self.scalars(field)]
+        if kind.startswith("ptr"):
+            return ["ptr32" if re.search(r"\([2356]\)", kind) else "ptr"]
+        return ["i8" if kind == "i1" else kind]
+
+    def registers(self, kind: str) -> list[str]:
+        """Return what each register of a shader's argument or result holds."""
+        words = {"ptr": ["ptr"] * 2, "ptr32": ["ptr"], "i64": ["i32"] * 2, "double": ["float"] * 2,
+                 "float": ["float"], "half": ["half"], "void": []}
+        held = [word for scalar in self.scalars(kind) for word in words.get(scalar, ["i32"])]
+        return held[::2] if re.fullmatch(r"<\d+ x (i16|half)>", kind) else held
+
+    def listed(self, tail: str, kind: str) -> list[str]:
+        node = re.search(rf"!{kind} (!\d+)", tail)
+        return split_list(self.metadata[node[1]]) if node else []
+
+    def attribute(self, tail: str, name: str) -> str:
+        group = re.search(r"#\d+", tail)
+        value = re.search(rf'"{name}"="([^"]*)"', self.attributes[group[0]] if group else "")
+        return value[1] if value else ""
+
+    def largest_group(self, tail: str) -> int:
+        return int(self.attribute(tail, "amdgpu-flat-work-group-size").rpartition(",")[2] or 0)
+
+    def kernel_attempts(self, tail: str) -> list[list[Launch]]:
+        arguments = []
+        spelt = self.listed(tail, "kernel_arg_base_type")
+        for parameter, name in itertools.zip_longest(split_list(tail), spelt, fillvalue=""):
+            by_reference = re.search(r"byref\((.*?)\)(?: |$)", parameter)
+            if parameter.startswith("ptr") and not by_reference:
+                arguments.append("any:" + re.sub(r'^!"|"$| __attribute__\(.*\)', "", name))
+            else:
+                kind = by_reference[1] if by_reference else type_of(parameter)
+                arguments.append("any:" + ",".join(self.scalars(kind)).replace("ptr32", "i32"))
+        arguments.append("lds:8192")
+
+        lanes = min(self.largest_group(tail) or 256, 256)
+        if required := self.listed(tail, "reqd_work_group_size"):
+            block = ",".join(size.split()[1] for size in required)
+            shapes = [("2,2", block), ("2", block), ("1", block)]
+        else:
+            shapes = [("2,2", "12,6")] * (lanes >= 72)
+            shapes += [("2", str(lanes)), ("1", str(lanes)), ("1", "1")]
+        return [[[f"--synthetic={seed}", f"--grid={grid}", f"--block={block}", *arguments]
+                 for seed in SEEDS] for grid, block in shapes]
+
+    def shader_attempts(self, head: str, tail: str) -> list[list[Launch]]:
+        parameters = split_list(tail)
+        scalar = [type_of(p) for p in parameters if " inreg" in p]
+        vector = [type_of(p) for p in parameters if " inreg" not in p]
+        placed = int(self.attribute(tail, "InitialPSInputAddr") or "0", 0)
+        if "amdgpu_ps" in head and not placed >> PIXEL_INPUTS:
+            vector = vector[PIXEL_INPUTS:]
+        results = self.registers(type_of(re.split(r"amdgpu_\w+ (?:inreg )?", head)[1]))
+        floats = sum(kind in ("float", "half") for kind in results)
+        wide = "+wavefrontsize64" in self.attribute(tail, "target-features")
+        options = [f"--wave-size={64 if wide or self.processor.startswith('gfx9') else 32}",
+                   f"--results={len(results) - floats},{floats}"]
+        for option, kinds in (("sgprs", scalar), ("vgprs", vector)):
+            if held := [register for kind in kinds for register in self.registers(kind)]:
+                options.append(f"--{option}={','.join(held)}")
+        if "amdgpu_cs" in head and self.largest_group(tail):
+            options.append(f"--block={self.largest_group(tail)}")
+        return [[[f"--synthetic={seed}", *options] for seed in SEEDS]]
+
+    def approximations(self, name: str) -> list[str]:
+        """Return the operations in a function or its callees that have no one right result."""
+        reached, found = [name], set()
+        for caller in reached:
+            body = self.functions[caller][4]
+            found.update(APPROXIMATE.findall(body))
+            callees = set(re.findall(r"@([\w.$]+)", body)) & self.functions.keys()
+            reached += callees - set(reached)
+        return sorted(found)
+
+    def entries(self) -> Iterator[Entry]:
+        for name, function in self.functions.items():
+            head, tail = function[1], function[3]
+            if "amdgpu_kernel" in head:
+                yield Entry(name, self.kernel_attempts(tail), self.approximations(name), False)
+            elif re.search(r"amdgpu_[a-z]s ", head):
+                yield Entry(name, self.shader_attempts(head, tail), self.approximations(name), True)
