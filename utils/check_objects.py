@@ -24,7 +24,9 @@ ELFOSABI_HSA = 64
 PIXEL_INPUT_REGISTERS = (0x286CC, 0x286D0)
 # The assembler builds its own line table, and makes no listing.
 UNASSEMBLED = (".debug_line", ".AMDGPU.disasm")
-COUNTS = re.compile(r"gpr_(spill_)?count|_fixed_size|uses_dynamic_stack|scratch_|stack_|^ +\d+: ")
+COUNTS = re.compile(
+    r"gpr_(spill_)?count|_fixed_size|uses_dynamic_stack|scratch_|stack_|{}$|^ +\d+: "
+)
 
 
 class Failure(Exception):

@@ -3,6 +3,7 @@
 #include "Module/Analysis.h"
 
 #include "Driver/Errors.h"
+#include "Memory/AddressSpace.h"
 
 #include "llvm/IR/Module.h"
 
@@ -46,6 +47,8 @@ Error layOutKernargs(FunctionInfo &Kernel, const ModuleInfo &Info) {
       return inFunction(F, "its arguments take " + Twine(End) +
                                " bytes, over the limit of " +
                                Twine(MaxKernargBytes));
+    Kernel.UsesDynamicLds |= Stored->isPointerTy() &&
+                             Stored->getPointerAddressSpace() == addrspace::Lds;
     if (!Arg.use_empty())
       Kernel.Needs.add(Input::KernargPtr);
   }

@@ -67,6 +67,7 @@ PalWriter::PalWriter(msgpack::Document &Doc, const ModuleInfo &Info)
   MapDocNode &Root = asMap(Doc.getRoot());
   if (const auto Version = Root.find("amdpal.version"); Version != Root.end())
     HasKeys = numberIn(Version->second.getArray(/*Convert=*/true)[0]) >= 3;
+  asMap(Pipeline[".registers"]); // The assembler always adds it.
 }
 
 void PalWriter::addKeys(MapDocNode &Map, const Figures &Values,
