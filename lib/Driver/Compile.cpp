@@ -5,6 +5,8 @@
 #include "Driver/Errors.h"
 #include "Driver/PassLog.h"
 #include "Driver/Schedule.h"
+#include "Encode/Encode.h"
+#include "Memory/MemoryModel.h"
 #include "Module/TargetCache.h"
 #include "Object/CompiledFunction.h"
 #include "Object/Contents.h"
@@ -39,14 +41,41 @@ Error checkModule(Module &M) {
   return Error::success();
 }
 
-Error compileFunction(uint32_t Index, const ModuleInfo &Info, const Options &,
-                      PassLog &, CompiledFunction &Result) {
+/// Mesa asks for a listing of the code, to show in its debugging output.
+bool wantsListing(const Function &F, const Options &Opts) {
+  constexpr StringLiteral Feature = "+DumpCode";
+  return StringRef(Opts.Features).contains_insensitive(Feature) ||
+         F.getFnAttribute("target-features")
+             .getValueAsString()
+             .contains_insensitive(Feature);
+}
+
+Error encode(const MachineFunction &MF, uint32_t Index, const Options &Opts,
+             CompiledFunction &Result) {
+  const TextKind Text = Opts.Output == FileType::Assembly ? TextKind::Assembly
+                        : wantsListing(MF.Source, Opts)   ? TextKind::Listing
+                                                          : TextKind::None;
+  if (Error Failure = encodeFunction(MF, Text, Index).moveInto(Result.Code))
+    return Failure;
+  if (Text == TextKind::Listing)
+    Result.Listing = (symbolName(MF.Source) + ":\n").str() +
+                     std::exchange(Result.Code.Text, {});
+  return Error::success();
+}
+
+/// The machine IR lives only as long as this call.
+Error compileFunction(uint32_t Index, const ModuleInfo &Info,
+                      const Options &Opts, PassLog &Log,
+                      CompiledFunction &Result) {
   const FunctionInfo &Own = Info.Functions[Index];
   MachineFunction MF(*Own.Machine, *Own.Source);
   MF.IsEntryPoint = Own.IsEntryPoint;
+  if (MF.Blocks.empty())
+    return createStringError("this build has no code generator");
+  Log.run("memory-model", [&] { applyMemoryModel(MF); });
   Result.Info = &Own;
   Result.Own = MF.Uses;
-  return createStringError("this build has no code generator");
+  return Log.run("encode", [&] { return encode(MF, Index, Opts, Result); });
 }
 
 Error compileCycle(ArrayRef<uint32_t> Cycle, ModuleInfo &Info,
