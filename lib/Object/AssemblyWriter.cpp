@@ -125,11 +125,10 @@ void AssemblyWriter::printData(const Chunk &Piece) {
   uint64_t Done = 0;
   for (const Relocation &Use : Piece.Relocations) {
     printBytes(Piece, Done, Use.Offset);
-    const bool IsWide = Use.Type != R_AMDGPU_ABS32;
-    OS << (IsWide ? "\t.quad\t" : "\t.long\t");
+    OS << (Use.size() == 8 ? "\t.quad\t" : "\t.long\t");
     printAddress(Object.Symbols[Use.Target], Use.Addend,
                  Use.Type == R_AMDGPU_REL64 ? "@rel64" : "");
-    Done = Use.Offset + (IsWide ? 8 : 4);
+    Done = Use.Offset + Use.size();
   }
   printBytes(Piece, Done, Piece.Size);
 }

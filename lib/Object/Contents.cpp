@@ -80,6 +80,7 @@ Error ImageBuilder::setAbi() {
   constexpr uint8_t Abis[] = {ELFOSABI_AMDGPU_HSA, ELFOSABI_AMDGPU_PAL,
                               ELFOSABI_AMDGPU_MESA3D, ELFOSABI_NONE};
   Object.OsAbi = Abis[unsigned(Info.Loader)];
+  Object.AddendsInPlace = Info.Loader != Platform::Hsa;
   if (Info.Loader == Platform::Hsa || Info.Loader == Platform::Pal)
     Object.Preamble = "\t.amdgcn_target \"" + targetId(Info) + "\"\n";
   if (Info.Loader != Platform::Hsa)

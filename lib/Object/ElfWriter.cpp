@@ -37,6 +37,7 @@ private:
   };
 
   bool goesThroughSection(const Relocation &Use) const;
+  Elf64_Rela entryFor(const Chunk &Piece, const Relocation &Use) const;
   uint32_t addName(StringRef Prefix, StringRef Name);
   uint32_t addHeader(uint32_t Name, SectionKind Kind, uint64_t Alignment);
   void setContents(uint32_t Header, ArrayRef<char> Bytes);
@@ -58,7 +59,7 @@ private:
   MapVector<StringRef, Group> Groups;
   // By the image's sections:
   std::vector<uint32_t> HeaderOf, SectionSymbols;
-  std::vector<std::vector<Elf64_Rela>> Relocations;
+  std::vector<std::vector<char>> Relocations;
   // By the image's symbols; 0 for one that is left out:
   std::vector<uint32_t> EntryOf;
 };
@@ -160,28 +161,38 @@ void ElfWriter::addSymbols() {
       addSymbol(Index);
 }
 
+Elf64_Rela ElfWriter::entryFor(const Chunk &Piece,
+                               const Relocation &Use) const {
+  Elf64_Rela Entry{Piece.Offset + Use.Offset, 0, Use.Addend};
+  Entry.setSymbolAndType(EntryOf[Use.Target], Use.Type);
+  if (goesThroughSection(Use)) {
+    const Symbol &Target = Object.Symbols[Use.Target];
+    Entry.setSymbol(SectionSymbols[Target.Section]);
+    Entry.r_addend = Target.Value + Use.Addend;
+  }
+  return Entry;
+}
+
 void ElfWriter::addRelocations() {
+  const bool IsShort = Object.AddendsInPlace;
+  const uint32_t EntrySize = IsShort ? sizeof(Elf64_Rel) : sizeof(Elf64_Rela);
   Relocations.resize(Object.Sections.size());
   for (const Chunk &Piece : Object.Chunks)
     for (const Relocation &Use : Piece.Relocations) {
-      Elf64_Rela Entry{Piece.Offset + Use.Offset, 0, Use.Addend};
-      Entry.setSymbolAndType(EntryOf[Use.Target], Use.Type);
-      if (goesThroughSection(Use)) {
-        const Symbol &Target = Object.Symbols[Use.Target];
-        Entry.setSymbol(SectionSymbols[Target.Section]);
-        Entry.r_addend = Target.Value + Use.Addend;
-      }
-      Relocations[Piece.Section].push_back(Entry);
+      const Elf64_Rela Entry = entryFor(Piece, Use);
+      append_range(Relocations[Piece.Section],
+                   ArrayRef(reinterpret_cast<const char *>(&Entry), EntrySize));
     }
   for (const auto [Index, Source] : enumerate(Object.Sections)) {
     if (Relocations[Index].empty())
       continue;
     const uint32_t Flags = SHF_INFO_LINK | (Source.Kind.Flags & SHF_GROUP);
-    const uint32_t Header = addHeader(addName(".rela", Source.Name),
-                                      {SHT_RELA, Flags, sizeof(Elf64_Rela)}, 8);
+    const uint32_t Header =
+        addHeader(addName(IsShort ? ".rel" : ".rela", Source.Name),
+                  {IsShort ? SHT_REL : SHT_RELA, Flags, EntrySize}, 8);
     Headers[Header].sh_link = SymbolsHeader;
     Headers[Header].sh_info = HeaderOf[Index];
-    setContents(Header, bytesOf(Relocations[Index]));
+    setContents(Header, Relocations[Index]);
     if (!Source.Group.empty())
       Groups[Source.Group].Words.push_back(Header);
   }
@@ -250,6 +261,11 @@ void ElfWriter::write(SmallVectorImpl<char> &Out) {
            At + 4 <= Piece.Offset; At += 4)
         support::endian::write32le(Base + At, Object.CodeFill);
     copy(Piece.Bytes, Base + Piece.Offset);
+    if (Object.AddendsInPlace)
+      for (const Relocation &Use : Piece.Relocations) {
+        const Elf64_Rela Entry = entryFor(Piece, Use);
+        memcpy(Base + Entry.r_offset, &Entry.r_addend, Use.size());
+      }
     Filled[Piece.Section] = Piece.Offset + Piece.Size;
   }
 }

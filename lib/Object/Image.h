@@ -44,6 +44,13 @@ struct Relocation {
   uint32_t Type;
   uint32_t Target;
   int64_t Addend;
+
+  unsigned size() const {
+    return Type == llvm::ELF::R_AMDGPU_ABS64 ||
+                   Type == llvm::ELF::R_AMDGPU_REL64
+               ? 8
+               : 4;
+  }
 };
 
 struct SectionKind {
@@ -83,7 +90,8 @@ public:
   uint8_t OsAbi = 0;
   uint8_t AbiVersion = 0;
   uint32_t Flags = 0;
-  uint32_t CodeFill = 0; ///< The instruction between functions.
+  bool AddendsInPlace = false; ///< SHT_REL, in place of SHT_RELA.
+  uint32_t CodeFill = 0;       ///< The instruction between functions.
   std::vector<Section> Sections;
   std::vector<Symbol> Symbols;
   std::vector<Chunk> Chunks; ///< In the order of the assembly.
