@@ -15,3 +15,16 @@ endforeach()
 add_executable(gfx-bench Main.cpp Shapes.cpp ${kernels})
 target_compile_definitions(gfx-bench PRIVATE GFXGEN_BENCH_KERNELS="${folder}")
 target_link_libraries(gfx-bench PRIVATE gfxgen-core gfxgen-private-llvm benchmark::benchmark)
+
+foreach(processor gfx90a gfx1100)
+  add_custom_command(
+    OUTPUT simulated-${processor}.co
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --target=amdgcn-amd-amdhsa -mcpu=${processor} -nogpulib
+            -O2 -c ${CMAKE_CURRENT_SOURCE_DIR}/simulated.cl -o simulated-${processor}.co
+    DEPENDS simulated.cl
+    VERBATIM)
+endforeach()
+
+add_executable(gfx-sim-bench Simulator.cpp simulated-gfx90a.co simulated-gfx1100.co)
+target_compile_definitions(gfx-sim-bench PRIVATE GFXSIM_BENCH_OBJECTS="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(gfx-sim-bench PRIVATE gfx-sim-core benchmark::benchmark)

@@ -41,6 +41,29 @@ bool waitsForVmemReads(Inst I) {
          (I.Name == "s_waitcnt" && I.Immediate == 0);
 }
 
+bool waitsForValuSgprs(Inst I) {
+  return DrainsValuSgprs(I) || DrainsValuVcc(I);
+}
+
+/// A lane mask stays in use until the vector ALU needs another scalar value.
+bool releasesMask(Inst I) {
+  return DrainsSaluWrites(I) || waitsForValuSgprs(I) ||
+         reads<Valu, ordinarySgpr>(I) || (I.is(Valu) && spells(I, " 0x"));
+}
+
+bool loadsOverValuOperand(const Pair &P) {
+  auto Uses = [&](const Trigger &T) {
+    return overlap(P.Second.Writes, T.I->Reads, vgpr) ||
+           overlap(P.Second.Writes, T.I->Writes, vgpr);
+  };
+  // Transcendentals finish out of order, so nothing can be counted across one.
+  unsigned Safe = P.Between.Transcendentals || P.First.is(Transcendental)
+                      ? 0
+                      : P.Between.Valus;
+  return valusAllowed(P.Second) > Safe && Uses(P.Start) &&
+         none_of(P.Later, Uses);
+}
+
 bool segmentMemory(Inst I) { return I.is(Vmem) && !I.is(Flat); }
 bool afterBranch(const Pair &P) { return P.Between.Branches; }
 
@@ -125,25 +148,18 @@ constexpr HazardRule Rules[] = {
      {.Valus = 8},
      waitsForValu},
     {nullptr, gfx11Wave64, reads<Valu, laneMask>, writes<Salu, ordinarySgpr>,
-     writeAfterRead<laneMask>, Unbounded,
-     [](Inst I) {
-       return DrainsSaluWrites(I) || reads<Valu, ordinarySgpr>(I) ||
-              (I.is(Valu) && spells(I, " 0x"));
-     }},
-    {"mask-write", gfx11Wave64, never, reads<Salu | Valu, ordinarySgpr>,
+     writeAfterRead<laneMask>, Unbounded, releasesMask},
+    {"mask-salu-write", gfx11Wave64, never, reads<Salu | Valu, ordinarySgpr>,
      readAfterWrite<ordinarySgpr>, Unbounded, DrainsSaluWrites},
+    {nullptr, gfx11Wave64, reads<Valu, laneMask>, writes<Valu, ordinarySgpr>,
+     writeAfterRead<laneMask>, Unbounded, releasesMask},
+    {"mask-valu-write", gfx11Wave64, never, reads<Salu | Valu, ordinarySgpr>,
+     readAfterWrite<ordinarySgpr>, Unbounded, waitsForValuSgprs},
     {"valu-parameter-load",
      from<11>,
      is<Valu>,
      is<ParameterLoad>,
-     [](const Pair &P) {
-       // Transcendentals finish out of order, so nothing can be counted.
-       unsigned Safe = P.Between.Transcendentals || P.First.is(Transcendental)
-                           ? 0
-                           : P.Between.Valus;
-       return valusAllowed(P.Second) > Safe &&
-              (writeAfterRead<vgpr>(P) || writeAfterWrite(P));
-     },
+     loadsOverValuOperand,
      {.Valus = 15},
      waitsForValu},
     {"vmem-parameter-load", from<11>, is<Vmem | Ds>, is<ParameterLoad>,
