@@ -18,11 +18,11 @@ from launch import Launch
 from suite import Job, attempt, make_job, tool_options
 from toolchain import LLC, LLVM, Failure, Target
 
-SECONDS_FOR_A_PROBE = 10  # Shrinking makes endless loops.
-# These would change the kernel's arguments or make its results undefined.
-SKIPPED_PASSES = ("arguments,arguments-to-return,instructions-to-return,operands-poison,"
-                  "operands-to-args,global-initializers,function-bodies,function-data,"
-                  "global-objects,global-values,module-data")
+HOST_SECONDS = 1  # Of CPU time for one probe. Shrinking makes endless loops.
+# Those that remove most come first. None changes the kernel's arguments or brings in poison.
+PASSES = ("simplify-conditionals-true,simplify-conditionals-false,unreachable-basic-blocks,"
+          "simplify-cfg,instructions,simplify-instructions,simplify-cfg,functions,"
+          "global-variables,instructions")
 
 
 def error_of(source: Path, launches: list[Launch], target: Target, job: Job) -> str | None:
@@ -72,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         job = make_job(options, Path(folder))
         if options.probe:
-            signal.alarm(SECONDS_FOR_A_PROBE)
+            signal.setitimer(signal.ITIMER_PROF, HOST_SECONDS)
             sys.exit(symptom(Path(options.probe[1]), launches, job) != options.probe[0])
         for target in job.targets:
             if found := symptom(options.file, launches, job.on(target)):
@@ -88,10 +88,12 @@ def main() -> None:
         probe.write_text(f'#!/bin/sh\nTMPDIR={shlex.quote(folder)} {shlex.join(command)} "$1"\n')
         probe.chmod(0o755)
         subprocess.run([LLVM / "llvm-reduce", f"--test={probe}", f"-o={small}",
-                        f"--skip-delta-passes={SKIPPED_PASSES}", "--max-pass-iterations=2",
-                        options.file], capture_output=True, check=True)
+                        f"--delta-passes={PASSES}", "--max-pass-iterations=1", options.file],
+                       capture_output=True, check=True)
         output = options.output or options.file.with_stem(f"{options.file.stem}-small")
-        output.write_text(spell_test(small.read_text(), launches))
+        module = re.sub(r"(?m)^(; ModuleID|source_filename|target datalayout).*\n", "",
+                        small.read_text())
+        output.write_text(spell_test(module, launches))
     print(f"Wrote {output}")
 
 
