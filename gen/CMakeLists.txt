@@ -1,7 +1,7 @@
 set(GFXGEN_EXTRA_TD "" CACHE STRING "Files of records to add to the description")
 set(GFXGEN_PROCESSORS "" CACHE STRING "The processors to build for; empty for all")
 
-add_executable(gfx-tblgen AtomicTable.cpp Emitter.cpp Layout.cpp Main.cpp Model.cpp Realize.cpp)
+add_executable(gfx-tblgen AtomicTable.cpp Emitter.cpp Hazards.cpp Layout.cpp Main.cpp Model.cpp Realize.cpp)
 target_include_directories(gfx-tblgen PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(gfx-tblgen PRIVATE gfxgen-options LLVMTableGen LLVMSupport)
 
@@ -17,6 +17,7 @@ endmacro()
 gfxgen_emitter(EmitCodeObject.cpp CodeObjectNames.inc CodeObjectTables.inc)
 gfxgen_emitter(EmitNames.cpp Names.inc)
 gfxgen_emitter(EmitTables.cpp Tables.inc)
+gfxgen_emitter(EmitDependencies.cpp Dependencies.inc)
 gfxgen_emitter(EmitMemoryModel.cpp MemoryModel.inc)
 gfxgen_emitter(EmitAtomics.cpp Atomics.inc atomic-table.md)
 

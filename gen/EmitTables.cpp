@@ -8,10 +8,6 @@ using namespace llvm;
 namespace gfxgen::gen {
 namespace {
 
-template <typename Enum> std::string enumerator(StringRef Type, Enum Value) {
-  return (Type + "(" + Twine(unsigned(Value)) + ")").str();
-}
-
 class TableWriter {
 public:
   explicit TableWriter(const Model &M) : M(M) {}

@@ -38,6 +38,12 @@ private:
   size_t Size = 0;
 };
 
+/// The text `Type(3)`.
+template <typename Enum>
+std::string enumerator(llvm::StringRef Type, Enum Value) {
+  return (Type + "(" + llvm::Twine(unsigned(Value)) + ")").str();
+}
+
 /// The text `{a, b, c}`.
 template <typename... Types> std::string braces(const Types &...Values) {
   std::string Text;

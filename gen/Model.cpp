@@ -26,10 +26,13 @@ Model::Model(const RecordKeeper &Records, ArrayRef<std::string> Only)
                                  " records of class " + Class);
       Indices[Def] = Index;
     }
-  for (auto [Index, Def] : enumerate(all("Condition"))) {
-    if (Index == Conditions().size())
+  for (const Record *Def : all("Condition")) {
+    if (Def->isSubClassOf("Instruction"))
+      continue;
+    if (ConditionBits.size() == Conditions().size())
       PrintFatalError(Def, "too many conditions");
-    ConditionBits[Def] = Index;
+    unsigned Bit = ConditionBits.size();
+    ConditionBits[Def] = Bit;
   }
   readProcessors(Only);
   readInstructions();
@@ -44,8 +47,13 @@ std::vector<const Record *> Model::all(StringRef Class) const {
 
 Conditions Model::conditions(ArrayRef<const Record *> List) const {
   Conditions Result;
-  for (const Record *Def : List)
-    Result.set(ConditionBits.at(Def));
+  for (const Record *Def : List) {
+    auto Bit = ConditionBits.find(Def);
+    if (Bit == ConditionBits.end())
+      PrintFatalError(Def,
+                      "only hazards and events can test for an instruction");
+    Result.set(Bit->second);
+  }
   return Result;
 }
 

@@ -56,7 +56,13 @@ def CompressedExports : Feature<"exports of two 16-bit values in each register">
 def ScratchWithoutAddress : Feature<"a scratch access may have no address register">;
 def ScratchWithBothAddresses : Feature<"a scratch access may add a scalar and a vector address">;
 
-// Hardware faults that change an encoding's reach. Hazards.td has the others.
+// Hardware faults.
+def BarrierNeedsDrain : Feature<"nothing may be in flight at a barrier">;
+def Rdna1Faults : Feature<"races between the scalar, vector and memory units">;
+def PermlaneFault : Feature<"a permutation of lanes can miss a vector write of EXEC">;
+def TransUseFault : Feature<"a transcendental result can be read too early">;
+def ImageClauseFault : Feature<"an image instruction with separate addresses fails in a clause">;
+def ShiftCountFault : Feature<"a 64-bit shift fails if its count is in the wave's last register">;
 def SgprWriteFault : Feature<"a scalar write can race with a vector read of the register">;
 def UserSgprInitFault : Feature<"a wave of 32 lanes must be launched with at least 16 scalar registers filled">;
 def FlatOffsetFault : Feature<"a flat access to global memory ignores its offset">;
@@ -96,4 +102,11 @@ def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group ca
 def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;
 def ScratchGranule : Limit<1024, "the unit in which a wave's scratch is allotted, in bytes">;
 def FaultyBranchDistance : Limit<0, "a distance in dwords over which a branch goes astray; 0 for none">;
+def ShortestClause : Limit<3, "the fewest loads that are worth an s_clause">;
+def LongestClause : Limit<32, "the most instructions in a clause">;
+def VectorDelays : Limit<0, "how many vector results back s_delay_alu can name">;
+def TranscendentalDelays : Limit<0, "how many transcendental results back s_delay_alu can name">;
+def DelayReach : Limit<5, "how many instructions on the second delay of s_delay_alu can apply">;
+def DelaySkipBits : Limit<0x70, "where s_delay_alu holds that distance">;
+def SecondDelayBits : Limit<0x780, "where s_delay_alu holds its second delay">;
 def ConstantBus : Limit<1, "scalar registers and literals that a vector instruction can read">;

@@ -3,6 +3,7 @@
 include "Schema/Processor.td"
 include "Schema/Instruction.td"
 include "Schema/Encoding.td"
+include "Schema/Dependency.td"
 include "Schema/Memory.td"
 
 include "Features.td"
@@ -31,6 +32,9 @@ include "Instructions/Lds.td"
 include "Instructions/Memory.td"
 include "Instructions/Image.td"
 include "Instructions/Graphics.td"
+
+include "Waits.td"
+include "Hazards.td"
 
 include "Atomics.td"
 include "MemoryModel.td"

@@ -121,6 +121,7 @@ def SelectsHalves : Trait<"its long encoding can select high halves">;
 def NoSdwa : Trait<"cannot select bytes or words">;
 def FixedMask : Trait<"reads its lane mask from VCC in every encoding">;
 def OneScalarSource : Trait<"reads at most one scalar, whatever the processor allows">;
+def WideShift : Trait<"shifts 64 bits by its first source">;
 def Transcendental : Trait<"runs on the transcendental unit">;
 def SlowRate : Trait<"takes several passes through the vector unit">;
 def Has16BitOperand : Trait<"has a 16-bit operand (derived)">;

@@ -4,21 +4,21 @@
 
 def Vega : Design<?, Gfx9,
     add = [IeeeModeBit, Sdwa, RowBroadcast, Graphics, Images, ExtendedImages,
-           CompressedExports, SupportsXnack]>;
+           CompressedExports, SupportsXnack, BarrierNeedsDrain]>;
 
 def Vega20 : Design<Vega, Gfx906, add = [FmaMix, FastFma, DotProducts, SupportsSramEcc]>;
 
 def Cdna1 : Design<Vega20, Gfx908, add = [Accumulators], limits = [Is<AddressableAgprs, 256>]>;
 
 def Cdna2 : Design<Cdna1, Gfx90a,
-    add = [UnifiedRegisters, PackedItemIds, KernargPreload, SupportsTgSplit],
-    remove = [Graphics, ExtendedImages, CompressedExports],
+    add = [UnifiedRegisters, PackedItemIds, KernargPreload, SupportsTgSplit, ShiftCountFault],
+    remove = [Graphics, ExtendedImages, CompressedExports, BarrierNeedsDrain],
     limits = [Is<VgprFile, 512>, Is<VgprGranule, 8>, Is<VgprCountGranule, 8>,
               Is<TupleAlignment, 2>, Is<MaxWaves, 8>]>;
 
 def Cdna3 : Design<Cdna2, Gfx940,
     add = [ArchitectedScratch, ScratchWithoutAddress, ScratchWithBothAddresses],
-    remove = [Images]>;
+    remove = [Images, ShiftCountFault]>;
 
 def gfx900 : Processor<Vega, 0x2c, add = [MadMix, FastFma]>;
 def gfx90a : Processor<Cdna2, 0x3f>;
@@ -42,9 +42,9 @@ def gfx1030 : Processor<Rdna2, 0x36>;
 
 def Rdna3 : Design<Rdna2, Gfx11,
     add = [ArchitectedScratch, PackedItemIds, ScratchWithBothAddresses, AddressTail,
-           SgprWriteFault],
+           SgprWriteFault, PermlaneFault, TransUseFault],
     remove = [Sdwa, CompressedExports],
-    limits = [Is<ScratchGranule, 256>]>;
+    limits = [Is<ScratchGranule, 256>, Is<VectorDelays, 4>, Is<TranscendentalDelays, 3>]>;
 
 defvar LargeFile = [Is<VgprFile, 768>, Is<VgprGranule, 12>];
 

@@ -6,6 +6,9 @@
 #include "Driver/PassLog.h"
 #include "Driver/Schedule.h"
 #include "Encode/Encode.h"
+#include "Finish/Finish.h"
+#include "Machine/Print.h"
+#include "Machine/Verify.h"
 #include "Memory/MemoryModel.h"
 #include "Module/TargetCache.h"
 #include "Object/CompiledFunction.h"
@@ -64,6 +67,30 @@ Error encode(const MachineFunction &MF, uint32_t Index, const Options &Opts,
 }
 
 /// The machine IR lives only as long as this call.
+/// Takes allocated code to where it can be encoded.
+Error finish(MachineFunction &MF, const ModuleInfo &Info, const Options &Opts,
+             PassLog &Log) {
+  if (Error Failure =
+          Log.run("inline-asm", [&] { return expandInlineAsm(MF); }))
+    return Failure;
+  const auto Run = [&](StringRef Pass, auto Body) {
+    Log.run(Pass, [&] { Body(MF); });
+    if (Log.printsAfter(Pass))
+      printFunction(MF, Log.stream());
+  };
+  Run("memory-model", applyMemoryModel);
+  Run("faults", avoidFaults);
+  if (Opts.OptLevel)
+    Run("pairs", pairInstructions);
+  Run("waits", [&](MachineFunction &) {
+    insertWaits(MF, [&](const Function &F) { return Info.of(F).Compiled; });
+  });
+  Run("hazards", fixHazards);
+  if (Opts.OptLevel)
+    Run("hints", insertHints);
+  return Opts.Verify ? verifyOperands(MF) : Error::success();
+}
+
 Error compileFunction(uint32_t Index, const ModuleInfo &Info,
                       const Options &Opts, PassLog &Log,
                       CompiledFunction &Result) {
@@ -72,7 +99,8 @@ Error compileFunction(uint32_t Index, const ModuleInfo &Info,
   MF.IsEntryPoint = Own.IsEntryPoint;
   if (MF.Blocks.empty())
     return createStringError("this build has no code generator");
-  Log.run("memory-model", [&] { applyMemoryModel(MF); });
+  if (Error Failure = finish(MF, Info, Opts, Log))
+    return Failure;
   Result.Info = &Own;
   Result.Own = MF.Uses;
   return Log.run("encode", [&] { return encode(MF, Index, Opts, Result); });

@@ -176,14 +176,11 @@ bool Encoder::encodePair(const Inst &First, const Inst &Second) {
 }
 
 void Encoder::encodeRaw(const Inst &I) {
-  // Each operand holds a dword, after the registers that the code may touch.
-  for (Operand Op : I.uses()) {
-    if (!Op.isImm())
-      continue;
-    Words.push_back(Op.Value);
+  for (uint32_t Word : MF.RawCode[I.Extra].Words) {
+    Words.push_back(Word);
     if (Text == TextKind::None)
       continue;
-    OS << "\t.long " << format_hex(Op.Value, 10);
+    OS << "\t.long " << format_hex(Word, 10);
     endLine(Words.size() - 1);
   }
 }

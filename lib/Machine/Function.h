@@ -73,6 +73,12 @@ struct CallSite {
   WaitPolicy Waits;
 };
 
+/// Inline assembly that no record expresses.
+struct AssembledCode {
+  llvm::ArrayRef<uint32_t> Words;
+  uint64_t Hazards; ///< Those that it may start.
+};
+
 struct MachineFunction {
   MachineFunction(const Target &Machine, const llvm::Function &Source)
       : Machine(Machine), Source(Source) {}
@@ -84,6 +90,7 @@ struct MachineFunction {
   std::vector<SymbolUse> Symbols;
   std::vector<CallSite> Calls;
   std::vector<llvm::StringRef> AsmTexts;
+  std::vector<AssembledCode> RawCode; ///< By the Extra of a RAW_CODE.
   std::vector<const llvm::DILocation *> Locations{nullptr};
   /// Scalar registers that nothing else uses, for branches beyond 128 KB.
   std::optional<uint16_t> LongBranchPair;

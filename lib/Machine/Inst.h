@@ -83,6 +83,11 @@ struct Operand {
       Part.Value += First;
     return Part;
   }
+  /// Whether both are physical registers, with some in common.
+  bool overlaps(Operand Other) const {
+    return isPhys() && Other.isPhys() && Value < Other.Value + Other.Size &&
+           Other.Value < Value + Size;
+  }
   bool operator==(const Operand &) const = default;
 };
 static_assert(sizeof(Operand) == 8);

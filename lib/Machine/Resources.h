@@ -50,7 +50,9 @@ struct Resources {
   bool HasDynamicAlloca = false;
   InputSet Inputs;        ///< Of a kernel: what its descriptor must enable.
   unsigned UserSgprs = 0; ///< Of an entry point.
-  RegisterSet Clobbered;  ///< What a call of it changes, through callees too.
+  /// The events (see Dependencies.h) that may still write a result at a return.
+  uint32_t ResultsInFlight = ~0U;
+  RegisterSet Clobbered; ///< What a call of it changes, through callees too.
   /// Of a pixel shader: SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR.
   uint32_t PixelInputsEnabled = 0;
   uint32_t PixelInputsAllocated = 0;

@@ -10,11 +10,6 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
-bool overlap(Operand A, Operand B) {
-  return A.isPhys() && B.isPhys() && A.Value < B.Value + B.Size &&
-         B.Value < A.Value + A.Size;
-}
-
 const char *checkPhysical(const Target &T, Operand Op) {
   const RegisterInfo *Reg = findRegister(Op.Value);
   if (!Reg || !Op.Size ||
@@ -85,7 +80,7 @@ const char *checkRegisters(const MachineFunction &MF, const Match &M) {
         Op.Value < reg::V0)
       return "this register cannot be written";
     if (Info.is(trait::EarlyClobber) && Index >= Info.NumDefs &&
-        !Place.isTied() && overlap(Op, M.Operands[0].Op))
+        !Place.isTied() && Op.overlaps(M.Operands[0].Op))
       return "the result overlaps a source";
   }
   return nullptr;

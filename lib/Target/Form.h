@@ -42,6 +42,14 @@ inline uint32_t extractBits(uint32_t Value, uint32_t Mask) {
   return Result;
 }
 
+/// The bits of Value, spread over those of Mask.
+inline uint32_t depositBits(uint32_t Value, uint32_t Mask) {
+  uint32_t Result = 0;
+  for (; Mask; Mask &= Mask - 1, Value >>= 1)
+    Result |= Value & 1 ? Mask & -Mask : 0;
+  return Result;
+}
+
 struct Field {
   uint32_t Value;
   uint16_t Format;

@@ -88,9 +88,9 @@ let Sources = VectorSources<[B32, B32]>.List # [Operand<Src2, B32, [Vgpr, Sgpr, 
   def V_ALIGNBYTE_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1cf>, GFX10<0x14f>, GFX11<0x217>]>;
 }
 def V_PERM_B32 : VOP<B32, [B32, B32, B32], [GFX9<0x1ed>, GFX10<0x344>, GFX11<0x244>]>;
-def V_LSHLREV_B64 : VOP<B64, [B32, B64], [GFX9<0x28f>, GFX10<0x2ff>, GFX11<0x33c>, GFX12<0x11f>], [SlowRate, OneScalarSource]>;
-def V_LSHRREV_B64 : VOP<B64, [B32, B64], [GFX9<0x290>, GFX10<0x300>, GFX11<0x33d>], [SlowRate, OneScalarSource]>;
-def V_ASHRREV_I64 : VOP<B64, [B32, B64], [GFX9<0x291>, GFX10<0x301>, GFX11<0x33e>], [SlowRate, OneScalarSource]>;
+def V_LSHLREV_B64 : VOP<B64, [B32, B64], [GFX9<0x28f>, GFX10<0x2ff>, GFX11<0x33c>, GFX12<0x11f>], [SlowRate, OneScalarSource, WideShift]>;
+def V_LSHRREV_B64 : VOP<B64, [B32, B64], [GFX9<0x290>, GFX10<0x300>, GFX11<0x33d>], [SlowRate, OneScalarSource, WideShift]>;
+def V_ASHRREV_I64 : VOP<B64, [B32, B64], [GFX9<0x291>, GFX10<0x301>, GFX11<0x33e>], [SlowRate, OneScalarSource, WideShift]>;
 def V_BFM_B32 : VOP<B32, [B32, B32], [GFX9<0x293>, GFX10<0x363>, GFX11<0x31d>]>;
 
 // Counts of bits.

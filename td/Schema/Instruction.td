@@ -86,7 +86,7 @@ class Spelling<Family family, list<At> numbers> {
 
 class Instruction<Unit unit, Family family, list<Operand> results,
                   list<Operand> sources, list<At> numbers,
-                  list<Trait> traits = []> : Spelling<family, numbers> {
+                  list<Trait> traits = []> : Spelling<family, numbers>, Condition {
   Unit RunsOn = unit;
   list<Operand> Results = results;
   list<Operand> Sources = sources;

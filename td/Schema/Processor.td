@@ -1,7 +1,8 @@
 // The classes that describe processors.
 
 // Something that holds or not for an instruction on a processor: an instruction
-// set, a feature, a unit, a family or a trait.
+// set, a feature, a unit, a family or a trait. Hazards and events may also name
+// one instruction.
 class Condition;
 
 // A numbering of instructions. It has all that its base has, until a record

@@ -1,0 +1,41 @@
+// The passes between register allocation and the encoder, in their order.
+
+#ifndef GFXGEN_FINISH_FINISH_H
+#define GFXGEN_FINISH_FINISH_H
+
+#include "Machine/Function.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace gfxgen {
+
+/// Replaces each INLINE_ASM with the instructions that it spells or, where no
+/// record has them, with their bytes.
+llvm::Error expandInlineAsm(MachineFunction &MF);
+
+/// Rewrites the instructions that the processor would get wrong.
+void avoidFaults(MachineFunction &MF);
+
+/// Moves vector instructions that can issue together next to each other.
+void pairInstructions(MachineFunction &MF);
+
+/// What is known of a callee that has been compiled, or null.
+using CalleeLookup =
+    llvm::function_ref<const Resources *(const llvm::Function &)>;
+
+/// Waits for each access as late and as weakly as is right, and replaces every
+/// SOFT_WAIT. Records in MF.Uses what the function leaves in flight.
+void insertWaits(MachineFunction &MF, CalleeLookup Compiled);
+
+/// Separates the instructions that the hardware does not interlock. No hazard
+/// stays open at a call, a return or the end of a shader part.
+void fixHazards(MachineFunction &MF);
+
+/// Tells the hardware which results are needed soon, and which loads belong
+/// together. Changes only the speed.
+void insertHints(MachineFunction &MF);
+
+} // namespace gfxgen
+
+#endif

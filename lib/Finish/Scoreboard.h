@@ -1,0 +1,133 @@
+// What is still open for each register at a point of the wave's program: an
+// access in flight, or the first half of a hazard.
+
+#ifndef GFXGEN_FINISH_SCOREBOARD_H
+#define GFXGEN_FINISH_SCOREBOARD_H
+
+#include "Machine/Function.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/bit.h"
+
+namespace gfxgen {
+
+/// The positions of the set bits, lowest first.
+class Members {
+public:
+  explicit Members(uint64_t Set) : Set(Set) {}
+  Members begin() const { return *this; }
+  Members end() const { return Members(0); }
+  unsigned operator*() const { return llvm::countr_zero(Set); }
+  void operator++() { Set &= Set - 1; }
+  bool operator==(const Members &) const = default;
+
+private:
+  uint64_t Set;
+};
+
+/// Each channel has a clock, and a time at which each slot is due. Clocks only
+/// advance, so nothing is ever erased: a slot is open while its time lies above
+/// the channel's floor.
+class Scoreboard {
+public:
+  /// The slots below this are the registers.
+  static constexpr unsigned FirstFreeSlot = RegisterSet().size();
+  static constexpr unsigned NumSlots = FirstFreeSlot + 32;
+
+  explicit Scoreboard(uint64_t Used);
+
+  /// The channels in which something may be open.
+  uint64_t live() const { return Live; }
+  /// The ticks until the last of some slots is due, at least 1; or 0 if none is
+  /// open.
+  unsigned remaining(unsigned Index, unsigned First, unsigned Count) const {
+    const Channel &C = Channels[Index];
+    Time Last = 0;
+    for (unsigned Slot = First; Slot != First + Count; ++Slot)
+      Last = std::max(Last, C.Due[Slot]);
+    return C.remaining(Last);
+  }
+  /// The same for all slots.
+  unsigned remaining(unsigned Index) const {
+    return Channels[Index].remaining(Channels[Index].Latest);
+  }
+
+  /// Opens a slot for at least that many ticks.
+  void open(unsigned Index, unsigned Slot, unsigned Ticks) {
+    Channel &C = Channels[Index];
+    if (C.Due[Slot] <= C.BlockStart)
+      Opened.push_back(Index * NumSlots + Slot);
+    C.Due[Slot] = std::max(C.Due[Slot], C.Clock + Ticks);
+    C.Latest = std::max(C.Latest, C.Due[Slot]);
+    Live |= uint64_t(1) << Index;
+  }
+  /// Opens every slot that is open in another channel.
+  void inherit(unsigned Index, unsigned From, unsigned Ticks);
+  /// Advances the clock, which closes nothing.
+  void tick(unsigned Index, unsigned Ticks = 1) {
+    Channels[Index].Clock += Ticks;
+  }
+  /// Closes the slots that have at most that many ticks to go.
+  void close(unsigned Index, unsigned Ticks) {
+    Channel &C = Channels[Index];
+    C.Floor = std::max(C.Floor, C.Clock + Ticks);
+    if (C.Latest <= C.Floor)
+      closeAll(Index);
+  }
+  void closeAll(unsigned Index) {
+    Channel &C = Channels[Index];
+    C.Floor = C.Clock = std::max({C.Clock, C.Floor, C.Latest});
+    Live &= ~(uint64_t(1) << Index);
+  }
+
+  /// Writes the block's new instructions, and returns whether they differ.
+  using Rewriter =
+      llvm::function_ref<bool(unsigned Block, std::vector<Inst *> &)>;
+
+  /// Runs Rewrite on each block, with all open that any predecessor leaves
+  /// open, until that changes no more. Then each block gets its last rewriting.
+  void rewrite(MachineFunction &MF, Rewriter Rewrite);
+
+private:
+  using Time = uint64_t;
+  struct Channel {
+    Time *Due = nullptr;
+    Time Clock = 0, Floor = 0, Latest = 0, BlockStart = 0;
+
+    unsigned remaining(Time When) const {
+      return When <= Floor ? 0 : When > Clock ? When - Clock : 1;
+    }
+  };
+  struct Entry {
+    uint16_t Key; ///< The channel and the slot.
+    uint16_t Ticks;
+  };
+  using State = llvm::SmallVector<Entry, 0>;
+
+  void restore(const State &Saved);
+  void save(State &Saved);
+  static bool merge(State &Into, const State &From, State &Scratch);
+
+  uint64_t Used, Live = 0;
+  llvm::SmallVector<Channel, 16> Channels;
+  std::vector<Time> Times;
+  llvm::SmallVector<uint16_t, 64> Opened; ///< Since the block began.
+};
+
+/// How a function is left at an instruction.
+enum class Departure : uint8_t { None, Call, TailCall, Return };
+
+inline Departure departureAt(const Inst &I) {
+  if (I.Op == Opcode::S_SWAPPC_B64)
+    return Departure::Call;
+  if (I.Op != Opcode::S_SETPC_B64)
+    return Departure::None;
+  return I.Extra ? Departure::TailCall : Departure::Return;
+}
+
+/// Whether the block is the end of a shader part, and runs into the next part.
+bool fallsOffEnd(const MachineFunction &MF, unsigned Block);
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,338 @@
+// Inserts waits for memory, exports and messages.
+//
+// Each queue is a channel of the scoreboard. An access opens its registers, and
+// one slot for its kind of event. Every later access of an ordered queue ticks
+// the clock, so a slot's age is how many accesses a wait may leave in flight.
+
+#include "Finish/Finish.h"
+#include "Finish/Scoreboard.h"
+#include "Target/Dependencies.h"
+#include "Target/Form.h"
+#include "Target/Target.h"
+
+#include <array>
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+/// More than any counter holds, and the ticks for which an access is opened.
+constexpr unsigned Horizon = 64;
+
+unsigned slotOf(unsigned Event) { return Scoreboard::FirstFreeSlot + Event; }
+
+class WaitInserter {
+public:
+  WaitInserter(MachineFunction &MF, CalleeLookup Compiled);
+  void run();
+
+private:
+  static constexpr uint8_t NoWait = 0xff;
+
+  bool visit(unsigned Block, std::vector<Inst *> &Insts);
+  void enter();
+  void require(const Inst &I);
+  void requireDeparture(const Inst &I, Departure How);
+  void requireSlots(uint64_t Queues, unsigned First, unsigned Count);
+  void requireEvents(uint32_t Events, bool Fully);
+  void requireDrained();
+  void requireRegisters(const Inst *Except = nullptr);
+  bool flush(std::vector<Inst *> &Insts, uint32_t Location);
+  void settle(unsigned Counter, unsigned Limit);
+  void issue(const Inst &I);
+  void issueCall(const Inst &I, const CallSite &Site, bool Returns);
+  void open(uint32_t Events, std::span<const Operand> Results);
+  uint32_t eventsOf(const Inst &I) const;
+  uint32_t eventsInFlight() const;
+
+  MachineFunction &MF;
+  const Target &T;
+  CalleeLookup Compiled;
+  Dependencies Table;
+  std::span<const CounterInfo> Counters;
+  std::span<const QueueInfo> Queues;
+  std::span<const EventInfo> Events = tables::events();
+  uint32_t AllEvents = 0, Undrained = 0, SkippedIfInvariant = 0, WithResult = 0;
+  uint64_t HoldingSources = 0;
+  Scoreboard Board;
+
+  /// The most that may stay in flight on each counter, for the next
+  /// instruction.
+  std::array<uint8_t, MaxCounters> Limits;
+  bool MustWait = false;
+};
+
+WaitInserter::WaitInserter(MachineFunction &MF, CalleeLookup Compiled)
+    : MF(MF), T(MF.Machine), Compiled(Compiled), Table(T.processorIndex()),
+      Counters(Table.counters()), Queues(Table.queues()),
+      Board((uint64_t(1) << Queues.size()) - 1) {
+  Limits.fill(NoWait);
+  for (auto [Index, Queue] : enumerate(Queues)) {
+    AllEvents |= Queue.Events;
+    HoldingSources |= uint64_t(Queue.HoldsSources) << Index;
+    if (!Counters[Queue.Counter].DrainedAtCalls)
+      Undrained |= Queue.Events;
+  }
+  for (auto [Index, Event] : enumerate(Events)) {
+    SkippedIfInvariant |= uint32_t(!Event.IfInvariant) << Index;
+    if (Event.HasResult && !Queues[Event.Queue].HoldsSources)
+      WithResult |= 1U << Index;
+  }
+}
+
+void WaitInserter::requireSlots(uint64_t Among, unsigned First,
+                                unsigned Count) {
+  for (unsigned Queue : Members(Among & Board.live()))
+    if (unsigned Ticks = Board.remaining(Queue, First, Count)) {
+      uint8_t &Limit = Limits[Queues[Queue].Counter];
+      Limit = std::min<unsigned>(Limit, Horizon - Ticks);
+      MustWait = true;
+    }
+}
+
+/// Fully: with nothing later in flight either, as the memory model has it.
+void WaitInserter::requireEvents(uint32_t Which, bool Fully) {
+  for (unsigned Event : Members(Which)) {
+    unsigned Queue = Events[Event].Queue;
+    requireSlots(uint64_t(1) << Queue, slotOf(Event), 1);
+    if (Fully && Board.remaining(Queue, slotOf(Event), 1))
+      Limits[Queues[Queue].Counter] = 0;
+  }
+}
+
+void WaitInserter::requireDrained() {
+  requireEvents(AllEvents & ~Undrained, /*Fully=*/true);
+}
+
+/// Waits for every register but the sources of Except.
+void WaitInserter::requireRegisters(const Inst *Except) {
+  if (!Except)
+    return requireSlots(~0ULL, 0, Scoreboard::FirstFreeSlot);
+  requireSlots(HoldingSources, 0, Scoreboard::FirstFreeSlot);
+  RegisterSet Spared;
+  for (Operand Op : Except->uses())
+    for (unsigned Part = 0; Op.isPhys() && Part != Op.Size; ++Part)
+      Spared.set(Op.Value + Part);
+  for (unsigned Reg = 0; Board.live() && Reg != Spared.size(); ++Reg)
+    if (!Spared[Reg])
+      requireSlots(~0ULL, Reg, 1);
+}
+
+void WaitInserter::requireDeparture(const Inst &I, Departure How) {
+  for (Operand Own : {I[0], I.uses()[0]})
+    requireSlots(~0ULL, Own.Value, Own.Size);
+  if (How != Departure::Return) {
+    const CallSite &Site = MF.Calls[I.Extra - (How == Departure::TailCall)];
+    if (!Site.Waits.AtEntry)
+      requireRegisters();
+  } else if (MF.Waits.BeforeReturn) {
+    requireDrained();
+  } else {
+    // The caller waits for the results, and knows of no other register.
+    requireRegisters(&I);
+  }
+}
+
+uint32_t WaitInserter::eventsOf(const Inst &I) const {
+  bool HasResult = I.NumDefs && I[0].isPhys();
+  return Table.of(I.Op).Events[HasResult] &
+         ~(I.Memory.Invariant ? SkippedIfInvariant : 0);
+}
+
+uint32_t WaitInserter::eventsInFlight() const {
+  uint32_t Result = 0;
+  for (unsigned Event : Members(AllEvents))
+    if (Board.remaining(Events[Event].Queue, slotOf(Event), 1))
+      Result |= 1U << Event;
+  return Result;
+}
+
+void WaitInserter::require(const Inst &I) {
+  const InstrInfo &Info = T.info(I.Op);
+  if (Info.RunsOn == Unit::Pseudo) {
+    if (I.Op == Opcode::RAW_CODE)
+      requireRegisters();
+    for (unsigned Event : Members(I.Op == Opcode::SOFT_WAIT ? AllEvents : 0))
+      if (Events[Event].Drains & I.Flags)
+        requireEvents(1U << Event, /*Fully=*/true);
+    return;
+  }
+  if (Departure How = departureAt(I); How != Departure::None)
+    return requireDeparture(I, How);
+
+  for (Operand Op : I.uses())
+    if (Op.isPhys())
+      requireSlots(~HoldingSources, Op.Value, Op.Size);
+  // A load may follow another of its kind into the same register.
+  uint64_t Blocking = ~0ULL;
+  if (Info.is(trait::Loads))
+    for (unsigned Event : Members(eventsOf(I))) {
+      unsigned Queue = Events[Event].Queue;
+      if (Events[Event].WritesInOrder &&
+          !(eventsInFlight() & Queues[Queue].Events & WithResult &
+            ~(1U << Event)))
+        Blocking &= ~(uint64_t(1) << Queue);
+    }
+  for (Operand Op : I.defs())
+    if (Op.isPhys())
+      requireSlots(Blocking, Op.Value, Op.Size);
+  if (Info.Writes & state::UsesExec)
+    requireSlots(HoldingSources, reg::EXEC, 2);
+  if ((Info.Reads | Info.Writes) & state::UsesVcc)
+    requireSlots(~HoldingSources, reg::VCC, 2);
+  requireEvents(Table.of(I.Op).Awaits, /*Fully=*/false);
+}
+
+/// Notes that at most Limit accesses are in flight on a counter.
+void WaitInserter::settle(unsigned Counter, unsigned Limit) {
+  for (unsigned Queue : Members(Board.live())) {
+    if (Queues[Queue].Counter != Counter)
+      continue;
+    if (!Limit)
+      Board.closeAll(Queue);
+    else if (Queues[Queue].InOrder)
+      Board.close(Queue, Horizon - Limit);
+  }
+}
+
+/// Adds the waits that have been required, one for each instruction that waits.
+bool WaitInserter::flush(std::vector<Inst *> &Insts, uint32_t Location) {
+  if (!std::exchange(MustWait, false))
+    return false;
+  size_t Start = Insts.size();
+  for (auto [Index, Counter] : enumerate(Counters)) {
+    unsigned Limit = std::exchange(Limits[Index], NoWait);
+    if (Limit == NoWait)
+      continue;
+    Limit = std::min(Limit, extractBits(~0U, Counter.Mask) - 1);
+    settle(Index, Limit);
+    auto Shared = std::find_if(Insts.begin() + Start, Insts.end(),
+                               [&](Inst *I) { return I->Op == Counter.Wait; });
+    Inst *Wait = Shared != Insts.end()
+                     ? *Shared
+                     : Insts.emplace_back(MF.create(
+                           Counter.Wait, {}, Operand::imm(Counter.Idle)));
+    Wait->Location = Location;
+    uint32_t &Bits = (*Wait)[0].Value;
+    Bits = (Bits & ~Counter.Mask) | depositBits(Limit, Counter.Mask);
+  }
+  return true;
+}
+
+void WaitInserter::open(uint32_t Which, std::span<const Operand> Results) {
+  for (unsigned Event : Members(Which)) {
+    unsigned Queue = Events[Event].Queue;
+    Board.open(Queue, slotOf(Event), Horizon);
+    if (!(WithResult >> Event & 1) && !Queues[Queue].HoldsSources)
+      continue;
+    for (Operand Op : Results)
+      for (unsigned Part = 0; Op.isPhys() && Part != Op.Size; ++Part)
+        Board.open(Queue, Op.Value + Part, Horizon);
+  }
+}
+
+void WaitInserter::issueCall(const Inst &I, const CallSite &Site,
+                             bool Returns) {
+  if (Site.Waits.AtEntry || Site.Waits.BeforeReturn)
+    for (auto [Index, Counter] : enumerate(Counters))
+      if (Counter.DrainedAtCalls)
+        settle(Index, 0);
+  const Resources *Callee = Site.Callee ? Compiled(*Site.Callee) : nullptr;
+  uint32_t Left = Site.Waits.BeforeReturn ? Undrained : AllEvents;
+  uint32_t Loading = Left & WithResult;
+  if (Callee)
+    Loading &= Callee->ResultsInFlight;
+  open(Left, {});
+  if (Returns)
+    open(Loading, I.defs().subspan(1));
+  else
+    MF.Uses.ResultsInFlight |= Loading;
+}
+
+void WaitInserter::issue(const Inst &I) {
+  if (uint32_t Own = eventsOf(I)) {
+    for (unsigned Event : Members(Own)) {
+      const QueueInfo &Queue = Queues[Events[Event].Queue];
+      if (Queue.InOrder)
+        Board.tick(Events[Event].Queue);
+      open(1U << Event, Queue.HoldsSources ? I.uses() : I.defs());
+      if (Queue.HoldsSources)
+        open(1U << Event, std::array{Operand::phys(reg::EXEC, 2)});
+    }
+    return;
+  }
+  switch (departureAt(I)) {
+  case Departure::Call:
+    return issueCall(I, MF.Calls[I.Extra], /*Returns=*/true);
+  case Departure::TailCall:
+    return issueCall(I, MF.Calls[I.Extra - 1], /*Returns=*/false);
+  case Departure::Return:
+    for (unsigned Queue : Members(Board.live()))
+      if (Board.remaining(Queue, 0, Scoreboard::FirstFreeSlot))
+        MF.Uses.ResultsInFlight |= eventsInFlight() & Queues[Queue].Events;
+    return;
+  case Departure::None:
+    break;
+  }
+  if (I.Op == Opcode::RAW_CODE) {
+    open(AllEvents, {});
+    open(AllEvents & WithResult, I.defs());
+  } else if (T.info(I.Op).RunsOn == Unit::Sequencer) {
+    for (auto [Index, Counter] : enumerate(Counters))
+      if (Counter.Wait == I.Op && (I[0].Value & Counter.Mask) != Counter.Mask)
+        settle(Index, extractBits(I[0].Value, Counter.Mask));
+  }
+}
+
+/// A caller may have left anything in flight.
+void WaitInserter::enter() {
+  open(AllEvents, {});
+  if (!MF.Waits.AtEntry)
+    return;
+  for (auto [Index, Counter] : enumerate(Counters))
+    if (Counter.DrainedAtCalls)
+      Limits[Index] = 0;
+  MustWait = true;
+}
+
+bool WaitInserter::visit(unsigned Block, std::vector<Inst *> &Insts) {
+  if (Block == 0 && !MF.IsEntryPoint)
+    enter();
+  bool Changed = false;
+  ArrayRef<Inst *> Old = MF.Blocks[Block].Insts;
+  for (auto [Index, I] : enumerate(Old)) {
+    if (Board.live()) {
+      require(*I);
+      // Nothing may come between the halves of a pair.
+      if ((I->Flags & flag::PairedWithNext) && Index + 1 != Old.size())
+        require(*Old[Index + 1]);
+    }
+    // What a soft wait needs joins the next instruction's wait.
+    if (I->Op == Opcode::SOFT_WAIT) {
+      Changed = true;
+      continue;
+    }
+    Changed |= flush(Insts, I->Location);
+    Insts.push_back(I);
+    issue(*I);
+  }
+  if (fallsOffEnd(MF, Block) && MF.Waits.BeforeReturn)
+    requireRegisters();
+  return flush(Insts, 0) || Changed;
+}
+
+void WaitInserter::run() {
+  MF.Uses.ResultsInFlight = 0;
+  Board.rewrite(MF, [&](unsigned Block, std::vector<Inst *> &Insts) {
+    return visit(Block, Insts);
+  });
+}
+
+} // namespace
+
+void insertWaits(MachineFunction &MF, CalleeLookup Compiled) {
+  WaitInserter(MF, Compiled).run();
+}
+
+} // namespace gfxgen

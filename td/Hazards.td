@@ -1,0 +1,303 @@
+// Sequences of instructions that the hardware does not interlock. The sources are
+// the manuals' tables of wait states, and Mesa's notes on faults that they omit.
+
+def AnyScalar : Registers<0, 128>;
+def SgprsAndVcc : Registers<0, 108>; // With VCC, and without M0 and EXEC.
+def NumberedSgprs : Registers<0, 106>;
+def TheVcc : Registers<VCC.Number, 2>;
+def TheExec : Registers<EXEC.Number, 2>;
+def TheM0 : Registers<M0.Number, 1>;
+def TheMode : Registers<MODE.Number, 1>;
+def AnyVector : Registers<V0.Number, 512>;
+def TheVgprs : Registers<V0.Number, 256>;
+def TheAgprs : Registers<A0.Number, 256>;
+
+class Each<list<Unit> units, Touch touch = Regardless> {
+  list<Any> Of = !foreach(unit, units, Any<[unit], touch>);
+}
+defvar VectorMemory = [VMEM, FLAT];
+defvar VectorOrLds = [VMEM, FLAT, LDS];
+defvar VectorClients = [VMEM, FLAT, LDS, Export];
+
+def ValuWritesSgpr : Any<[VALU], Writing<AnyScalar>>;
+def ValuWritesExec : Any<[VALU], Writing<TheExec>>;
+def ValuWritesVgpr : Any<[VALU], Writing<AnyVector>>;
+def ValuReadsVgpr : Any<[VALU], Reading<AnyVector>>;
+def SaluWritesExec : Any<[SALU], Writing<TheExec>>;
+
+// Operands of s_waitcnt_depctr, each of which waits for one thing.
+def AwaitValu : Remedy<S_WAITCNT_DEPCTR, 0x0fff>;
+def AwaitMemorySources : Remedy<S_WAITCNT_DEPCTR, 0xffe3>;
+def AwaitSaluResults : Remedy<S_WAITCNT_DEPCTR, 0xfffe>;
+def AwaitValuSgprs : Remedy<S_WAITCNT_DEPCTR, 0xf1ff>;
+def AwaitValuVcc : Remedy<S_WAITCNT_DEPCTR, 0xfffd>;
+
+//===-- Replay -------------------------------------------------------------===//
+
+// A run of memory instructions of one kind may be replayed from its start.
+let When = [Xnack], ClosedAtCalls = false in {
+  let Counts = [Any<[], unless = [SMEM]>] in
+    def ScalarReplay : Hazard<"a scalar load overwrites a source of its run",
+        [Any<[SMEM], Reading<AnyScalar>>], [Any<[SMEM], Writing<AnyScalar>>], 1>;
+  let Counts = [Any<[], unless = VectorMemory>] in {
+    def VectorReplay : Hazard<"a vector load overwrites a source of its run",
+        Each<VectorMemory, Reading<AnyVector>>.Of, Each<VectorMemory, Writing<AnyVector>>.Of, 1>;
+    def StoreReplay : Hazard<"a store may change what a load of its run has read",
+        Each<VectorMemory, Writing<AnyVector>>.Of, [Any<[VMEM, Stores]>, Any<[FLAT, Stores]>], 1> {
+      let SameRegister = false;
+    }
+  }
+}
+
+//===-- gfx9 ---------------------------------------------------------------===//
+
+def WideData : Reading<AnyVector, [Data]> { let MinSize = 3; }
+def ImplicitM0 : Reading<TheM0> { let OnlyImplicit = true; }
+
+let Unless = [Gfx10] in {
+  def SgprToMemory : Hazard<"VALU write of an SGPR, then its use as an address",
+      [ValuWritesSgpr], Each<VectorMemory, Reading<AnyScalar>>.Of, 5>;
+  def SgprToLane : Hazard<"VALU write of an SGPR, then its use to select a lane",
+      [ValuWritesSgpr], [Any<[SelectsLane], Reading<AnyScalar, [Src1]>>], 4>;
+  def VccToDivision : Hazard<"VALU write of VCC, then v_div_fmas",
+      [Any<[VALU], Writing<TheVcc>>], [Any<[FixedMask], Reading<TheVcc>>], 4>;
+  def VgprToDpp : Hazard<"VALU write of a VGPR, then a DPP read",
+      [ValuWritesVgpr], [Any<[IsDpp], Reading<AnyVector>>], 2>;
+  def ExecToDpp : Hazard<"VALU write of EXEC, then DPP",
+      [ValuWritesExec], [Any<[IsDpp], Reading<TheExec>>], 5>;
+  def M0ToUse : Hazard<"SALU write of M0, then a message, an interpolation or an LDS address",
+      [Any<[SALU], Writing<TheM0>>], [Any<[], ImplicitM0>], 1>;
+  def HardwareRegisters : Hazard<"s_setreg, then s_getreg or s_setreg",
+      [Any<[SALU], Writing<TheMode>>], [Any<[SALU], Using<TheMode>>], 2>;
+  def StoreData : Hazard<"a store of more than 64 bits, then a VALU write of its data",
+      Each<VectorMemory, WideData>.Of #
+          !foreach(unit, VectorMemory, Lasting<2, [unit, Gfx940], WideData>),
+      [ValuWritesVgpr], 1>;
+}
+
+//===-- CDNA 3 forwards less -----------------------------------------------===//
+
+def SelectedResult : Writing<AnyVector> { let OnlyModified = true; }
+
+let When = [Gfx940] in {
+  def SgprToValu : Hazard<"VALU write of an SGPR, then a VALU read",
+      [ValuWritesSgpr], [Any<[VALU], Reading<AnyScalar, SourceRoles # [MaskIn]>>], 2>;
+  def ExecToLane : Hazard<"VALU write of EXEC, then an access to one lane",
+      [ValuWritesExec], [Any<[SelectsLane]>, Any<[V_READFIRSTLANE_B32]>], 4> {
+    let SameRegister = false;
+  }
+  def VgprToLane : Hazard<"VALU write of a VGPR, then a read of one lane",
+      [ValuWritesVgpr], [Any<[V_READLANE_B32], Reading<AnyVector>>,
+                         Any<[V_READFIRSTLANE_B32], Reading<AnyVector>>], 1>;
+  def PartToValu : Hazard<"VALU write of part of a VGPR, then its use",
+      [Any<[VALU], SelectedResult>, Any<[WritesPart], Writing<AnyVector>>],
+      [Any<[VALU], Using<AnyVector>>], 1>;
+  def TransToValu : Hazard<"a transcendental result, then another unit's read",
+      [Any<[Transcendental], Writing<AnyVector>>],
+      [Any<[VALU], Reading<AnyVector>, [Transcendental]>], 1>;
+}
+
+//===-- Matrix and dot products on CDNA ------------------------------------===//
+
+// The result is written some wait states after the last pass.
+class AfterPasses<int more, Registers registers, list<Condition> when = []> {
+  list<Any> Of = [Lasting<!add(2, more), [TwoPasses] # when, Writing<registers>>,
+                  Lasting<!add(4, more), [FourPasses] # when, Writing<registers>>,
+                  Lasting<!add(8, more), [EightPasses] # when, Writing<registers>>,
+                  Lasting<!add(16, more), [SixteenPasses] # when, Writing<registers>>];
+}
+defvar Factors = [Src0, Src1, Src3];
+
+let When = [Accumulators] in {
+  def VgprToMatrix : Hazard<"VALU write of a register, then a matrix product's read",
+      [Any<[VALU], Writing<AnyVector>, [IsMatrix]>,
+       Lasting<3, [V_ACCVGPR_WRITE_B32], Writing<AnyVector>, [UnifiedRegisters]>],
+      [Any<[IsMatrix], Reading<AnyVector>>], 2>;
+  def ExecToMatrix : Hazard<"VALU write of EXEC, then a matrix product",
+      [ValuWritesExec], [Any<[IsMatrix], Reading<TheExec>>,
+                         Any<[V_ACCVGPR_WRITE_B32], Reading<TheExec>>], 4>;
+  def MatrixResult : Hazard<"a matrix product, then any use of its result but as an addend",
+      AfterPasses<2, AnyVector>.Of # AfterPasses<3, AnyVector, [Gfx90a]>.Of #
+          AfterPasses<4, AnyVector, [Gfx950]>.Of # [Lasting<9, [DoubleMatrix], Writing<AnyVector>>],
+      [Any<[], Using<AnyVector>, [IsMatrix]>, Any<[IsMatrix], Reading<AnyVector, Factors>>], 1>;
+  def MatrixAddend : Hazard<"a matrix product, then another kind that adds to its result",
+      AfterPasses<2, AnyVector>.Of, [Any<[IsMatrix], Reading<AnyVector, [Src2]>>], 1> {
+    let ExceptRepeats = true;
+  }
+  def MatrixRepeat : Hazard<"a short matrix product, then another that adds to its result",
+      [Any<[TwoPasses, Gfx940], Writing<AnyVector>>,
+       Lasting<4, [FourPasses, DoubleMatrix], Writing<AnyVector>>],
+      [Any<[IsMatrix], Reading<AnyVector, [Src2]>>], 2>;
+
+  def RecentVgpr : Stage<"VALU write of a VGPR", [Any<[VALU], Writing<TheVgprs>, [IsMatrix]>], 2>;
+  def VgprPastAccumulator : Hazard<"VALU write of a VGPR, a move or product that delays it, then a store",
+      [Any<[V_ACCVGPR_READ_B32], unless = [UnifiedRegisters]>,
+       Any<[V_ACCVGPR_WRITE_B32], unless = [UnifiedRegisters]>, Any<[DoubleMatrix], unless = [Gfx940]>],
+      Each<VectorOrLds, Reading<AnyVector>>.Of, 1> {
+    let Follows = RecentVgpr;
+    let Link = "Inherit";
+  }
+}
+
+let When = [Accumulators], Unless = [UnifiedRegisters] in {
+  def VgprToAccumulator : Hazard<"VALU write of a VGPR, then its move to an accumulator",
+      [Any<[VALU], Writing<TheVgprs>>], [Any<[V_ACCVGPR_WRITE_B32], Reading<TheVgprs>>], 2>;
+  def AccumulatorToVgpr : Hazard<"a move to an accumulator, then a move from it",
+      [Any<[V_ACCVGPR_WRITE_B32], Writing<TheAgprs>>], [Any<[V_ACCVGPR_READ_B32], Reading<TheAgprs>>], 3>;
+  def AccumulatorToMemory : Hazard<"a move from an accumulator, then a store of it",
+      [Any<[V_ACCVGPR_READ_B32], Writing<TheVgprs>>], Each<VectorOrLds, Reading<TheVgprs>>.Of, 2>;
+}
+
+let When = [UnifiedRegisters] in {
+  def DotResult : Hazard<"a dot product, then any use of its result but as an addend",
+      [Any<[IsDot], Writing<AnyVector>>],
+      [Any<[], Using<AnyVector>, [IsDot]>, Any<[IsDot], Reading<AnyVector, Factors>>], 3>;
+  def DotAddend : Hazard<"a dot product, then another kind that uses its result",
+      [Any<[IsDot], Writing<AnyVector>>], [Any<[IsDot], Using<AnyVector>>], 3> {
+    let ExceptRepeats = true;
+  }
+  def DoubleMatrixToFma : Hazard<"a matrix product of doubles, then v_fma_f64",
+      [Any<[DoubleMatrix]>], [Any<[V_FMA_F64]>], 2> {
+    let SameRegister = false;
+  }
+}
+
+//===-- RDNA 1 -------------------------------------------------------------===//
+
+def AwaitStores : Remedy<S_WAITCNT_VSCNT, 0>;
+defvar SegmentAccess = [Any<[VMEM], unless = [Invalidates]>];
+
+let When = [Rdna1Faults] in {
+  def MemoryToScalarWrite : Hazard<"a vector memory read of an SGPR, then a scalar write",
+      Each<VectorOrLds, Reading<AnyScalar>>.Of, Each<[SALU, SMEM], Writing<AnyScalar>>.Of, Forever> {
+    let ClearedBy = [Any<[VALU]>];
+    let Fix = AwaitMemorySources;
+  }
+  def ScalarLoadToValuWrite : Hazard<"a scalar load's read of an SGPR, then a VALU write",
+      [Any<[SMEM], Reading<AnyScalar>>], [ValuWritesSgpr], Forever> {
+    let ClearedBy = [Any<[SALU]>];
+    let Fix = Remedy<S_MOV_B32>;
+  }
+  def ExecReadToValuWrite : Hazard<"a scalar read of EXEC, then a VALU write",
+      Each<[SALU, SMEM, Branch] # VectorClients, Reading<TheExec>>.Of, [ValuWritesExec], Forever> {
+    let Fix = AwaitSaluResults;
+    let ClosedAtCalls = false;
+    let OpenAtEntry = true;
+  }
+  def AtomicToMode : Hazard<"an atomic, then s_denorm_mode",
+      [Any<[IsAtomic], unless = [LDS]>], [Any<[S_DENORM_MODE]>], 3> {
+    let SameRegister = false;
+  }
+
+  // An access to LDS and one to memory must not have only a branch between them.
+  let SameRegister = false, Fix = AwaitStores in {
+    def LastWasLds : Stage<"an LDS access", [Any<[LDS]>], Forever> { let ClearedBy = SegmentAccess; }
+    def LastWasMemory : Stage<"a memory access", SegmentAccess, Forever> { let ClearedBy = [Any<[LDS]>]; }
+    def LdsBranchMemory : Hazard<"an LDS access, a branch, then a memory access",
+        [Any<[Branch]>, Any<[IsCall]>], SegmentAccess, Forever> {
+      let Follows = LastWasLds;
+      let ClearedBy = [Any<[LDS]>];
+    }
+    def MemoryBranchLds : Hazard<"a memory access, a branch, then an LDS access",
+        [Any<[Branch]>, Any<[IsCall]>], [Any<[LDS]>], Forever> {
+      let Follows = LastWasMemory;
+      let ClearedBy = SegmentAccess;
+    }
+  }
+}
+
+//===-- RDNA 3 and 4 -------------------------------------------------------===//
+
+def ExecToPermlane : Hazard<"VALU write of EXEC, then a permutation of lanes",
+    [ValuWritesExec], [Any<[IsPermlane], Reading<TheExec>>], Forever> {
+  let When = [PermlaneFault];
+  let ClearedBy = [Any<[VALU], unless = [V_NOP]>];
+  let Fix = Remedy<V_MOV_B32>;
+  let ClosedAtCalls = false;
+}
+
+def MemoryToAttribute : Hazard<"a memory instruction's use of a VGPR, then an attribute load into it",
+    !foreach(unit, VectorOrLds, Any<[unit], Using<AnyVector>, [LoadsAttribute]>),
+    [Any<[LoadsAttribute], Writing<AnyVector>>], Forever> {
+  let When = [Gfx11];
+  let Unless = [Gfx12];
+  let ClearedBy = [Any<[VALU]>, Any<[Export]>];
+  let Fix = AwaitMemorySources;
+  let ClosedAtCalls = false;
+  let OpenAtEntry = true;
+}
+
+def WmmaResult : Hazard<"a matrix product, then another with its result as a factor",
+    [Any<[IsMatrix], Writing<AnyVector>>], [Any<[IsMatrix], Reading<AnyVector, Factors>>], 1> {
+  let When = [Gfx11];
+  let Counts = [Any<[VALU]>];
+  let Fix = Remedy<V_NOP>;
+}
+
+// An instruction that sends VGPRs elsewhere first waits for all VALU results.
+let Counts = [Any<[VALU]>], ClearedBy = Each<VectorClients>.Of, Fix = AwaitValu in {
+  let When = [TransUseFault] in {
+    def FewTranscendentals : Stage<"a transcendental result with at most one other since",
+        [Any<[Transcendental], Writing<AnyVector>>], 2> {
+      let Counts = [Any<[Transcendental]>];
+    }
+    def TransUse : Hazard<"a transcendental result, then a VALU read",
+        [Any<[Transcendental], Writing<AnyVector>>], [ValuReadsVgpr], 6> {
+      let Together = FewTranscendentals;
+    }
+  }
+
+  // Results are forwarded for half a wave at a time.
+  let When = [Gfx11], Unless = [Gfx12, Wave32] in {
+    def EarlierResult : Stage<"VALU write of a VGPR", [ValuWritesVgpr], 3>;
+    def ResultUnderOldExec : Stage<"VALU write of a VGPR, then SALU write of EXEC", [SaluWritesExec], 8> {
+      let Follows = EarlierResult;
+      let Link = "Inherit";
+    }
+    def PartialForwarding : Hazard<"a VALU read of results from before and after a write of EXEC",
+        [ValuWritesVgpr], [ValuReadsVgpr], 5> {
+      let Follows = ResultUnderOldExec;
+      let Link = "Any";
+      let Together = ResultUnderOldExec;
+    }
+  }
+}
+
+let When = [SgprWriteFault], Unless = [Gfx12, Wave32] in {
+  def MaskRead : Stage<"VALU read of a lane mask", [Any<[VALU], Reading<SgprsAndVcc, [MaskIn]>>], Forever> {
+    let ClearedBy = [Any<[VALU], Reading<SgprsAndVcc, SourceRoles>>];
+    let OpenAtEntry = true;
+  }
+  def MaskWrite : Hazard<"VALU read of a lane mask, SALU write of it, then a read",
+      [Any<[SALU], Writing<SgprsAndVcc>>], [Any<[], Reading<SgprsAndVcc>>], Forever> {
+    let Follows = MaskRead;
+    let Fix = AwaitSaluResults;
+  }
+}
+
+let When = [SgprWriteFault, Gfx12] in {
+  def PairRead : Stage<"VALU read of an SGPR", [Any<[VALU], Reading<SgprsAndVcc>>], Forever> {
+    let InPairs = true;
+    let OpenAtEntry = true;
+  }
+  let Follows = PairRead in {
+    def SaluRewrite : Hazard<"VALU read of an SGPR, SALU write of its pair, then a read",
+        [Any<[SALU], Writing<SgprsAndVcc>>], Each<[SALU, VALU, Branch], Reading<SgprsAndVcc>>.Of, Forever> {
+      let Fix = AwaitSaluResults;
+    }
+    def ValuRewrite : Hazard<"VALU read of an SGPR, VALU write of its pair, then a VALU read",
+        [Any<[VALU], Writing<NumberedSgprs>>], [Any<[VALU], Reading<NumberedSgprs>>], Forever> {
+      let Fix = AwaitValuSgprs;
+    }
+    def VccRewrite : Hazard<"VALU read of VCC, VALU write of it, then a VALU read",
+        [Any<[VALU], Writing<TheVcc>>], [Any<[VALU], Reading<TheVcc>>], Forever> {
+      let Fix = AwaitValuVcc;
+    }
+  }
+}
+
+def PriorityToGetreg : Hazard<"s_setprio or s_sethalt, then s_getreg",
+    [Any<[S_SETPRIO]>, Any<[S_SETHALT]>], [Any<[S_GETREG_B32]>], 1> {
+  let When = [Gfx12];
+  let SameRegister = false;
+}

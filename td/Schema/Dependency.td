@@ -1,0 +1,124 @@
+// The classes that describe what the hardware leaves to the program: waiting for
+// memory, and keeping certain instructions apart.
+
+//===-- Waits --------------------------------------------------------------===//
+
+// A count of accesses in flight. The bits `Mask` of the operand of `Wait` say how
+// many may remain; with all of them set it waits for nothing.
+class Counter<Instruction wait, int mask, list<Condition> when, list<Condition> unless = []> {
+  Instruction Wait = wait;
+  int Mask = mask;
+  list<Condition> When = when;
+  list<Condition> Unless = unless;
+  bit DrainedAtCalls = true; // By a function that waits at its entry or return.
+}
+
+// Accesses that count on the first of these counters that the processor has. If
+// they finish in order, a wait can leave the later ones in flight.
+class Queue<list<Counter> counters, bit inOrder> {
+  list<Counter> Counters = counters;
+  bit InOrder = inOrder;
+  bit HoldsSources = false; // They read their sources and EXEC late.
+}
+
+// What the memory model can ask to be complete; the masks are those of `drain::`.
+class Drain<int mask> {
+  int Mask = mask;
+}
+
+// What an instruction that meets the conditions puts in flight.
+class Event<Queue queue, list<Condition> when, list<Condition> unless = [],
+            list<Drain> drains = []> {
+  Queue In = queue;
+  list<Condition> When = when;
+  list<Condition> Unless = unless;
+  list<Drain> Drains = drains;
+  bit WithResult = true;       // It happens if the instruction has a result,
+  bit WithoutResult = true;    // or if it has none.
+  bit IfInvariant = true;      // It happens even if no store can change the data.
+  bit WritesInOrder = false;   // One may overwrite the result of another in flight.
+}
+
+// These instructions do not start until those events are complete.
+class Awaits<list<Condition> when, list<Event> events, list<Condition> unless = []> {
+  list<Condition> When = when;
+  list<Condition> Unless = unless;
+  list<Event> Events = events;
+}
+
+//===-- Hazards ------------------------------------------------------------===//
+
+// Registers by the compiler's numbers.
+class Registers<int first, int count> {
+  int First = first;
+  int Count = count;
+}
+
+// Some of the registers that an instruction touches.
+class Touch<Registers registers, bit reads, bit writes, list<Role> roles> {
+  Registers Among = registers;
+  bit Read = reads;
+  bit Written = writes;
+  list<Role> Roles = roles; // Empty for all operands, implicit ones too.
+  bit OnlyImplicit = false;
+  bit OnlyModified = false; // Only operands with a modifier.
+  int MinSize = 1;
+}
+class Reading<Registers registers, list<Role> roles = []> : Touch<registers, true, false, roles>;
+class Writing<Registers registers, list<Role> roles = []> : Touch<registers, false, true, roles>;
+class Using<Registers registers> : Touch<registers, true, true, []>;
+
+// In place of a touch, for a hazard that is not about registers.
+def Regardless : Touch<Registers<0, 0>, false, false, []>;
+
+// Instructions that meet all of `when` and none of `unless`. An instruction's own
+// record may stand among the conditions.
+class Any<list<Condition> when, Touch touch = Regardless, list<Condition> unless = []> {
+  list<Condition> When = when;
+  list<Condition> Unless = unless;
+  Touch Registers = touch;
+  int Distance = 0; // Of a first instruction: replaces the hazard's own.
+}
+class Lasting<int distance, list<Condition> when, Touch touch, list<Condition> unless = []>
+    : Any<when, touch, unless> {
+  let Distance = distance;
+}
+
+// What goes before the second instruction. Its registers are the null register or,
+// if they are vector registers, the second instruction's first source.
+class Remedy<Instruction instruction, int operand = 0> {
+  Instruction Inserts = instruction;
+  int Value = operand;
+}
+
+defvar Forever = 0x7fff;
+
+// After one of `after`, one of `before` that touches the same register must not
+// come until `distance` instructions have passed, or one of `ClearedBy`.
+class Hazard<string summary, list<Any> after, list<Any> before, int distance> {
+  string Summary = summary;
+  list<Any> After = after;
+  list<Any> Before = before;
+  int Distance = distance;
+  list<Condition> When = []; // Of the processor; modes are allowed.
+  list<Condition> Unless = [];
+  list<Any> Counts = [];     // What counts as passing; empty for every instruction.
+  list<Any> ClearedBy = [];
+  Remedy Fix = ?;            // Unset for as many wait states as are missing.
+  bit SameRegister = true;   // Otherwise it is enough that both touch some.
+  bit InPairs = false;       // An even register and the next are as one.
+  bit ExceptRepeats = false; // Harmless if the second repeats the first on its result.
+  bit OpenAtEntry = false;   // Another function may have left it open.
+  bit ClosedAtCalls = true;  // Otherwise the next function assumes it open.
+
+  // A longer sequence is a chain of hazards, of which only the last has `before`.
+  // This one starts only while `Follows` is open: for the same register, for any,
+  // or ("Inherit") for all registers for which that is open.
+  Hazard Follows = ?;
+  string Link = "Same";
+  // The second instruction must also touch a register for which this is open.
+  Hazard Together = ?;
+}
+
+// An earlier part of a longer sequence.
+class Stage<string summary, list<Any> after, int distance> : Hazard<summary, after, [], distance>;
