@@ -28,7 +28,7 @@ from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc
 
 LLC_STEPS = 400_000
 LAUNCHES_PER_ENTRY = 2
-RACED = 3
+DOUBTFUL = 3
 # llc's own slips must not hide what its code computes.
 LLC_SLIPS = "--ignore=xnack-replay"
 # Combining a wave's atomics changes the order of floating-point sums.
@@ -52,7 +52,11 @@ class Run:
 
     @property
     def ended(self) -> bool:
-        return self.status in (0, RACED)
+        return self.status in (0, DOUBTFUL)
+
+    @property
+    def rule(self) -> str:
+        return self.error.partition(":")[0]
 
 
 @dataclass
@@ -165,10 +169,10 @@ class Comparison:
     def obstacle(self, entry: Entry, launch: Launch, first: Run) -> str | None:
         """Say why llc's result for a launch is nothing to compare with."""
         if not first.ended:
-            return f"llc's code stops: {first.error.partition(':')[0]}"
+            return f"llc's code stops: {first.rule}"
         # Mesa relies on the lanes of a wave running together.
-        if first.status == RACED and not entry.is_shader:
-            return "data race"
+        if first.status == DOUBTFUL and not (entry.is_shader and first.rule == "data-race"):
+            return first.rule
         if not first.stores:
             return "nothing is stored"
         # Other junk and another order of the waves expose what depends on either.
@@ -199,8 +203,10 @@ class Comparison:
         return Reference([], measured, obstacles.most_common(1)[0][0])
 
     def reference(self, entry: Entry) -> Reference:
-        key = digest(self.options.simulator_digest, self.llc(self.exact, 2).name, entry.name,
-                     entry.attempts)
+        # A search outlives a rebuild of the simulator, unless its first run changes.
+        first = self.peer(self.exact, entry, entry.attempts[0][0])
+        key = digest(self.llc(self.exact, 2).name, entry.name, entry.attempts, first.error,
+                     first.stores)
         saved = cached(f"compare/launches/{key}.json",
                        lambda out: out.write_text(json.dumps(asdict(self.search(entry)))))
         return Reference(**json.loads(saved.read_text()))
@@ -210,7 +216,7 @@ class Comparison:
         name = f"{self.name}: {entry.name}"
         theirs = self.peer(source, entry, launch)
         if not theirs.ended:
-            return Verdict(name, f"set aside: llc's code stops: {theirs.error.partition(':')[0]}")
+            return Verdict(name, f"set aside: llc's code stops: {theirs.rule}")
         ours = self.simulate(code, entry, launch, 50 * LLC_STEPS)
         repeat = "".join(f"\n    $ {shlex.join(self.command(path, entry, launch))} --stores=-"
                          for path in (code, self.llc(source, 2))) + f"\n    from {source}"
@@ -220,8 +226,8 @@ class Comparison:
         wrong = differences(ours.stores, theirs.stores) if source == self.exact else []
         if not wrong:
             return Verdict(name, AGREES, ratios=ratios)
-        if theirs.status == RACED:
-            return Verdict(name, "set aside: data race")
+        if theirs.status == DOUBTFUL:
+            return Verdict(name, f"set aside: {theirs.rule}")
         causes = ", ".join(entry.approximations)
         if causes and all(close(a, b) for _, a, b in wrong):
             return Verdict(name, APPROXIMATE, causes)

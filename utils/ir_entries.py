@@ -16,7 +16,7 @@ FUNCTION = re.compile(r'^define ([^@]*)@("[^"]*"|[^(]*)\((.*) \{\n((?:.*\n)*?)\}
 TYPE = re.compile(r'ptr(?: addrspace\(\d+\))?|<\{.*\}>|\{.*\}|\[.*\]|<[^>]*>|%"[^"]*"|[%\w.]+')
 APPROXIMATE = re.compile(r"@(llvm\.(?:exp|exp2|exp10|log|log2|log10|pow|powi|sin|cos))\.")
 PIXEL_INPUTS = 16
-SEEDS = range(1, 9)
+SEEDS = range(1, 11)
 
 
 def split_list(text: str) -> list[str]:
@@ -70,6 +70,7 @@ class Entry:
 class Module:
     def __init__(self, text: str, processor: str) -> None:
         self.processor = processor
+        self.has_dynamic_lds = bool(re.search(r"^@.* external .*addrspace\(3\)", text, re.MULTILINE))
         self.types = dict(re.findall(r"^(%.*) = type (.*)", text, re.MULTILINE))
         self.attributes = dict(re.findall(r"^attributes (#\d+) = (.*)", text, re.MULTILINE))
         self.metadata = dict(re.findall(r"^(!\d+) = !\{(.*)\}", text, re.MULTILINE))
@@ -116,7 +117,8 @@ class Module:
             else:
                 kind = by_reference[1] if by_reference else type_of(parameter)
                 arguments.append("any:" + ",".join(self.scalars(kind)).replace("ptr32", "i32"))
-        arguments.append("lds:8192")
+        if self.has_dynamic_lds:
+            arguments.append("lds:8192")
 
         lanes = min(self.largest_group(tail) or 256, 256)
         if required := self.listed(tail, "reqd_work_group_size"):

@@ -78,6 +78,10 @@ public:
     return *Cached;
   }
 
+  bool hasRegionAt(U64 Address) const {
+    return llvm::any_of(
+        Regions, [&](const Region &R) { return Address - R.Address < R.Size; });
+  }
   std::vector<U8> copyOut(U64 Address, U64 Size);
   /// Visits every word that no longer holds its first value, in order of
   /// address.

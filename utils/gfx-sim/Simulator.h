@@ -78,8 +78,9 @@ struct Diagnostic {
 struct Outcome {
   /// What stopped the run, if anything did.
   std::optional<Diagnostic> Fault;
-  /// The first data race, which does not stop it.
-  std::optional<Diagnostic> Race;
+  /// The first sign that a made-up launch has no one right result, such as a
+  /// data race. It does not stop the run.
+  std::optional<Diagnostic> Doubt;
   /// Instructions of all waves, and modelled cycles of the slowest.
   U64 Executed = 0, Cycles = 0;
   /// By argument; empty unless it is read back.

@@ -160,10 +160,11 @@ Statement::Statement(StringRef Text, U64 Encoding) : Encoding(Encoding) {
       while (std::optional<Operand> Op = parseOperand(takeWord(Word)))
         AddressList.push_back(*Op);
       Operands.emplace_back();
-    } else if (Word == "a16" && Mnemonic.starts_with("image_") && !Operands.empty()) {
-// Not the accumulation register, but 16-bit addresses.
-Modifiers.emplace_back(Word, "");
-} else if (std::optional<Operand> Op = parseOperand(Word)) {
+    } else if (Word == "a16" && Mnemonic.starts_with("image_") &&
+               !Operands.empty()) {
+      // Not the accumulation register, but 16-bit addresses.
+      Modifiers.emplace_back(Word, "");
+    } else if (std::optional<Operand> Op = parseOperand(Word)) {
       Operands.push_back(*Op);
     } else {
       size_t End = Word.find_first_of(":(");

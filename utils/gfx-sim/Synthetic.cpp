@@ -52,7 +52,6 @@ U64 madeUpData(Content Kind, U64 Hash) {
   case Content::Shorts:
     return (Hash & 0x003f003f003f003f) + 0x0001000100010001;
   case Content::Unknown:
-    return (Hash & 0x0000000100000001) + 0x0000000100000001;
   case Content::Integers:
     return (Hash & 0x0000000f0000000f) + 0x0000000100000001;
   case Content::Longs:
@@ -70,20 +69,35 @@ U64 madeUpData(Content Kind, U64 Hash) {
   llvm_unreachable("unknown content");
 }
 
+/// Content of unknown type is of one kind throughout a run, and of another in
+/// the next. Two of the kinds also serve as aligned pointers.
+static U64 guessedData(U64 Seed, U64 Hash) {
+  switch (Seed % 5) {
+  case 0:
+    return (Hash & 0x0000000100000001) + 0x0000000100000001;
+  case 1:
+    return madeUpData(Content::Floats, Hash) & ~U64(15);
+  case 2:
+    return (Hash & 0x0000007000000070) + 0x0000002000000020;
+  case 3:
+    return madeUpData(Content::Integers, Hash);
+  default:
+    return madeUpData(Content::Longs, Hash);
+  }
+}
+
 U32 madeUpWord(U64 Seed, U64 Address) {
   U64 Hash = mix(Seed, Address / 8), Tag = (Address >> ContentShift) - 1;
   // Drivers keep descriptors and tables of aligned pointers in the upper half.
   if (I64(Address) < 0)
     return U32(madeUpData(Content::Floats, Hash) >> Address % 8 * 8) & ~0xffu;
-  Content Kind =
-      Tag <= U64(Content::Pointers) ? Content(Tag) : Content::Unknown;
-  // Unknown content is of one kind throughout a run, and another in the next.
-  constexpr Content Guesses[] = {Content::Unknown, Content::Floats,
-                                 Content::Integers, Content::Longs};
-  if (Kind == Content::Unknown)
-    Kind = Guesses[Seed % 4];
-  return madeUpData(Kind, Hash) >> Address % 8 * 8;
+  Content Kind = Tag <= U64(Content::Pointers) ? Content(Tag) : Content::Floats;
+  return (Kind == Content::Unknown ? guessedData(Seed, Hash)
+                                   : madeUpData(Kind, Hash)) >>
+         Address % 8 * 8;
 }
+
+bool isWildPointer(U64 Address) { return Address >> 32 <= 17; }
 
 /// Small sizes end soon, larger ones give more lanes work, and tiled kernels
 /// need whole tiles.

@@ -22,6 +22,10 @@ double madeUpReal(U64 Hash);
 
 U32 madeUpWord(U64 Seed, U64 Address);
 
+/// Whether an address seems to be small made-up integers taken for a pointer,
+/// which need not have the alignment that the program promises.
+bool isWildPointer(U64 Address);
+
 /// Fields lists the types of a by-value argument's parts, or gives a pointer's
 /// type. If it is empty, the metadata's type serves.
 Argument makeUpArgument(const ArgumentInfo &Info, llvm::StringRef Fields,

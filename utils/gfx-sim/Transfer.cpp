@@ -1,5 +1,7 @@
 #include "Transfer.h"
 
+#include "Synthetic.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 #include <cstring>
@@ -24,11 +26,11 @@ void noteAccess(Wave &W, ByteHistory &History, Access Kind, U16 Item,
                 bool Changes, Location At) {
   Machine &M = W.M;
   if (History.races(Kind, {M.Epoch, Item}, W.G.FirstEpoch, Changes) &&
-      !M.Result.Race)
-    M.Result.Race = {"data-race", M.describe(*M.Current) +
-                                      " races with another work-item for " +
-                                      (At.Where == Space::Lds ? "LDS " : "") +
-                                      "address " + hex(At.Address)};
+      !M.Result.Doubt)
+    M.Result.Doubt = {"data-race", M.describe(*M.Current) +
+                                       " races with another work-item for " +
+                                       (At.Where == Space::Lds ? "LDS " : "") +
+                                       "address " + hex(At.Address)};
 }
 
 void checkPublished(Wave &W, Location At, unsigned Size) {
@@ -88,6 +90,12 @@ void accessGlobal(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
                   Access Kind, bool Scalar) {
   Machine &M = W.M;
   Memory::Page *Page = nullptr;
+  if (M.synthetic() && isWildPointer(Address) && !M.Result.Doubt &&
+      !M.Global.hasRegionAt(Address))
+    M.Result.Doubt = {"wild-pointer",
+                      M.describe(*M.Current) +
+                          " takes made-up integers for the address " +
+                          hex(Address)};
   for (unsigned N = 0; N < Size; ++N) {
     unsigned At = (Address + N) % Memory::PageSize;
     if (!Page || At == 0)
@@ -105,7 +113,7 @@ void accessGlobal(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
                  {Space::Global, Address});
     }
     if (Kind == Access::Load) {
-      if (Scalar && isStale(W, *Page, At) && !M.Result.Race)
+      if (Scalar && isStale(W, *Page, At) && !M.Result.Doubt)
         M.fault("stale-scalar-load",
                 "this dispatch has stored to " + hex(Address + N) +
                     ", and the scalar cache does not see stores");
@@ -317,6 +325,11 @@ BufferDescriptor::BufferDescriptor(const Wave &W, unsigned FirstSgpr) {
   IndexStride = 8 << field(High, 53, 2);
   AddsLane = field(High, 55, 1);
   RangeMode = field(High, 60, 2);
+}
+
+U64 BufferDescriptor::madeUpBase() const {
+  U64 Hash = mix(Base, 0);
+  return madeUpPointer(Content::Unknown, Hash) + (Hash >> 56 << 24);
 }
 
 bool returnsOldValue(const Statement &S) {

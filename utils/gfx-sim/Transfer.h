@@ -68,7 +68,7 @@ struct BufferDescriptor {
 
   /// A shader's descriptors are made up. Each gets memory of its own, without
   /// bounds.
-  U64 madeUpBase() const { return (U64(0x5000) + mix(Base, 0) % 0x2000) << 32; }
+  U64 madeUpBase() const;
 };
 
 /// Whether a vector atomic returns the old value.

@@ -15,7 +15,7 @@ using namespace gfxsim;
 
 namespace {
 
-enum Status { Clean = 0, Failed = 1, Raced = 3 };
+enum Status { Clean = 0, Failed = 1, Doubtful = 3 };
 constexpr U64 MaxBufferBytes = U64(1) << 32;
 
 cl::OptionCategory Category("gfx-sim options");
@@ -248,7 +248,7 @@ int main(int Argc, char **Argv) {
       Object->Os == OperatingSystem::Hsa
           ? runKernel(*Object, Entry, Arguments, Settings)
           : runShader(*Object, Entry, Check(readShaderOptions()), Settings));
-  for (const std::optional<Diagnostic> &Problem : {Result.Fault, Result.Race})
+  for (const std::optional<Diagnostic> &Problem : {Result.Fault, Result.Doubt})
     if (Problem)
       errs() << "error: " << Problem->Rule << ": " << Problem->Message << '\n';
   if (Result.Fault)
@@ -261,5 +261,5 @@ int main(int Argc, char **Argv) {
   if (AreStatisticsEnabled())
     outs() << "executed=" << Result.Executed << " cycles=" << Result.Cycles
            << '\n';
-  return Result.Race ? Raced : Clean;
+  return Result.Doubt ? Doubtful : Clean;
 }
