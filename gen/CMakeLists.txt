@@ -1,9 +1,11 @@
 set(GFXGEN_EXTRA_TD "" CACHE STRING "Files of records to add to the description")
 set(GFXGEN_PROCESSORS "" CACHE STRING "The processors to build for; empty for all")
 
-add_executable(gfx-tblgen AtomicTable.cpp Emitter.cpp Hazards.cpp Layout.cpp Main.cpp Model.cpp Realize.cpp)
+add_executable(gfx-tblgen AtomicTable.cpp Describe.cpp Emitter.cpp Hazards.cpp Layout.cpp Main.cpp Model.cpp Realize.cpp)
 target_include_directories(gfx-tblgen PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(gfx-tblgen PRIVATE gfxgen-options LLVMTableGen LLVMSupport)
+set_source_files_properties(Main.cpp PROPERTIES COMPILE_DEFINITIONS
+  "GFXGEN_DESCRIPTION=\"${CMAKE_CURRENT_BINARY_DIR}/All.td\";GFXGEN_TD_FOLDER=\"${PROJECT_SOURCE_DIR}/td\";GFXGEN_LLVM_INCLUDE=\"${LLVM_INCLUDE_DIR}\"")
 
 set(folder ${PROJECT_BINARY_DIR}/include/Generated)
 file(MAKE_DIRECTORY ${folder})
@@ -37,8 +39,7 @@ set(here ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(
   OUTPUT ${here}/tables.stamp
   BYPRODUCTS ${generated}
-  COMMAND gfx-tblgen ${here}/All.td -I ${PROJECT_SOURCE_DIR}/td -I ${LLVM_INCLUDE_DIR}
-          ${kept} -write-to ${folder} -o ${here}/tables.stamp -d ${here}/tables.d
+  COMMAND gfx-tblgen ${kept} -write-to ${folder} -o ${here}/tables.stamp -d ${here}/tables.d
   DEPENDS gfx-tblgen ${here}/All.td
   DEPFILE ${here}/tables.d
   COMMENT "Generating tables from td/"

@@ -1,5 +1,6 @@
 // gfx-tblgen: checks the records and turns them into C++ tables.
 
+#include "Describe.h"
 #include "Emitter.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -22,6 +23,24 @@ cl::list<std::string> Kept("processors", cl::CommaSeparated,
                            cl::value_desc("names"),
                            cl::desc("Leave all other processors out"));
 
+cl::list<std::string>
+    Described("describe", cl::CommaSeparated, cl::value_desc("name[,name]"),
+              cl::desc("Print what a processor has, or how two differ"));
+
+void describe(const RecordKeeper &Records, raw_ostream &OS) {
+  if (Described.size() > 2)
+    PrintFatalError("-describe takes one processor, or two to compare");
+  Model M(Records, Described);
+  auto Named = [&](const std::string &Name) -> const Processor & {
+    return *find_if(M.processors(),
+                    [&](const Processor &P) { return P.Name == Name; });
+  };
+  if (Described.size() == 1)
+    describeProcessor(M, Named(Described[0]), OS);
+  else
+    compareProcessors(M, Named(Described[0]), Named(Described[1]), OS);
+}
+
 /// A file that would not change keeps its time, so that less is rebuilt.
 void update(const std::string &Path, StringRef Text) {
   auto Old = MemoryBuffer::getFile(Path);
@@ -35,6 +54,10 @@ void update(const std::string &Path, StringRef Text) {
 }
 
 bool generate(raw_ostream &Out, const RecordKeeper &Records) {
+  if (!Described.empty()) {
+    describe(Records, Out);
+    return false;
+  }
   Model M(Records, Kept);
   if (!Shown.empty() && none_of(Emitter::all(), [](const Emitter *E) {
         return E->File == Shown;
@@ -57,6 +80,13 @@ bool generate(raw_ostream &Out, const RecordKeeper &Records) {
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
-  cl::ParseCommandLineOptions(Argc, Argv, "gfxgen's table generator\n");
+  // With no file named, it reads the description from which it was built.
+  std::vector<const char *> Words(Argv, Argv + Argc);
+  if (none_of(Words, [](StringRef Word) { return Word.ends_with(".td"); }))
+    Words.push_back(GFXGEN_DESCRIPTION);
+  Words.insert(Words.end(),
+               {"-I", GFXGEN_TD_FOLDER, "-I", GFXGEN_LLVM_INCLUDE});
+  cl::ParseCommandLineOptions(Words.size(), Words.data(),
+                              "gfxgen's table generator\n");
   return TableGenMain(Argv[0], generate);
 }

@@ -263,16 +263,32 @@ let Counts = [Any<[VALU]>], ClearedBy = Each<VectorClients>.Of, Fix = AwaitValu 
   }
 }
 
+// Once the VALU has read a scalar register, later writes of it must be awaited.
+multiclass Rewrites<string read, Hazard stage> {
+  let Follows = stage in {
+    def BySalu : Hazard<read # ", SALU write of it, then a read",
+        [Any<[SALU], Writing<SgprsAndVcc>>], Each<[SALU, VALU, Branch], Reading<SgprsAndVcc>>.Of, Forever> {
+      let Fix = AwaitSaluResults;
+    }
+    def ByValu : Hazard<read # ", VALU write of it, then a read",
+        [Any<[VALU], Writing<NumberedSgprs>>],
+        [Any<[VALU], Reading<NumberedSgprs>>, Any<[SALU], Reading<NumberedSgprs>, [Gfx12]>], Forever> {
+      let Fix = AwaitValuSgprs;
+    }
+    def InVcc : Hazard<read # " in VCC, VALU write of it, then a read",
+        [Any<[VALU], Writing<TheVcc>>],
+        [Any<[VALU], Reading<TheVcc>>, Any<[SALU], Reading<TheVcc>, [Gfx12]>], Forever> {
+      let Fix = AwaitValuVcc;
+    }
+  }
+}
+
 let When = [SgprWriteFault], Unless = [Gfx12, Wave32] in {
   def MaskRead : Stage<"VALU read of a lane mask", [Any<[VALU], Reading<SgprsAndVcc, [MaskIn]>>], Forever> {
-    let ClearedBy = [Any<[VALU], Reading<SgprsAndVcc, SourceRoles>>];
+    let ClearedBy = [Any<[VALU], Reading<SgprsAndVcc, SourceRoles>, [Vopc, VopCarry, SelectsLane]>];
     let OpenAtEntry = true;
   }
-  def MaskWrite : Hazard<"VALU read of a lane mask, SALU write of it, then a read",
-      [Any<[SALU], Writing<SgprsAndVcc>>], [Any<[], Reading<SgprsAndVcc>>], Forever> {
-    let Follows = MaskRead;
-    let Fix = AwaitSaluResults;
-  }
+  defm MaskWrite : Rewrites<"VALU read of a lane mask", MaskRead>;
 }
 
 let When = [SgprWriteFault, Gfx12] in {
@@ -280,20 +296,7 @@ let When = [SgprWriteFault, Gfx12] in {
     let InPairs = true;
     let OpenAtEntry = true;
   }
-  let Follows = PairRead in {
-    def SaluRewrite : Hazard<"VALU read of an SGPR, SALU write of its pair, then a read",
-        [Any<[SALU], Writing<SgprsAndVcc>>], Each<[SALU, VALU, Branch], Reading<SgprsAndVcc>>.Of, Forever> {
-      let Fix = AwaitSaluResults;
-    }
-    def ValuRewrite : Hazard<"VALU read of an SGPR, VALU write of its pair, then a VALU read",
-        [Any<[VALU], Writing<NumberedSgprs>>], [Any<[VALU], Reading<NumberedSgprs>>], Forever> {
-      let Fix = AwaitValuSgprs;
-    }
-    def VccRewrite : Hazard<"VALU read of VCC, VALU write of it, then a VALU read",
-        [Any<[VALU], Writing<TheVcc>>], [Any<[VALU], Reading<TheVcc>>], Forever> {
-      let Fix = AwaitValuVcc;
-    }
-  }
+  defm PairWrite : Rewrites<"VALU read of an SGPR pair", PairRead>;
 }
 
 def PriorityToGetreg : Hazard<"s_setprio or s_sethalt, then s_getreg",

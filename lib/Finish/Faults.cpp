@@ -39,12 +39,7 @@ void moveCountDown(MachineFunction &MF, Inst &Shift, std::vector<Inst *> &Out) {
   Exchange();
 }
 
-} // namespace
-
-void avoidFaults(MachineFunction &MF) {
-  if (!MF.Machine.has(Feature::ShiftCountFault) ||
-      MF.Uses.Vgprs % MF.Machine.vgprGranule())
-    return;
+void fixShifts(MachineFunction &MF) {
   auto IsAffected = [&](const Inst *I) { return readsPastRegisters(MF, *I); };
   for (MachineBlock &Block : MF.Blocks) {
     if (none_of(Block.Insts, IsAffected))
@@ -55,6 +50,53 @@ void avoidFaults(MachineFunction &MF) {
       else
         Block.Insts.push_back(I);
   }
+}
+
+/// A wave that exports runs at a raised priority, and drops to the lowest after
+/// each run of exports until they are done.
+void fixExportPriority(MachineFunction &MF) {
+  constexpr unsigned Raised = 2, Highest = 3;
+  auto IsExport = [&](const Inst *I) {
+    return MF.Machine.info(I->Op).RunsOn == Unit::Export;
+  };
+  if (none_of(MF.Blocks, [&](const MachineBlock &Block) {
+        return any_of(Block.Insts, IsExport);
+      }))
+    return;
+  for (MachineBlock &Block : MF.Blocks) {
+    std::vector<Inst *> Old = std::exchange(Block.Insts, {});
+    auto Add = [&](Opcode Op, unsigned Value) {
+      Block.Insts.push_back(MF.create(Op, {}, Operand::imm(Value)));
+    };
+    if (&Block == MF.Blocks.data())
+      Add(Opcode::S_SETPRIO, Raised);
+    for (auto [Index, I] : enumerate(Old)) {
+      if (I->Op == Opcode::S_SETPRIO)
+        (*I)[0].Value = std::min((*I)[0].Value + Raised, Highest);
+      Block.Insts.push_back(I);
+      const Inst *Next = Index + 1 == Old.size() ? nullptr : Old[Index + 1];
+      if (!IsExport(I) || (Next && IsExport(Next)))
+        continue;
+      bool GoesOn = !Next || Next->Op != Opcode::S_ENDPGM;
+      Add(Opcode::S_SETPRIO, 0);
+      if (GoesOn)
+        Add(Opcode::S_WAITCNT_EXPCNT, 0);
+      Add(Opcode::S_NOP, 0);
+      Add(Opcode::S_NOP, 0);
+      if (GoesOn)
+        Add(Opcode::S_SETPRIO, Raised);
+    }
+  }
+}
+
+} // namespace
+
+void avoidFaults(MachineFunction &MF) {
+  const Target &T = MF.Machine;
+  if (T.has(Feature::ShiftCountFault) && MF.Uses.Vgprs % T.vgprGranule() == 0)
+    fixShifts(MF);
+  if (T.has(Feature::ExportPriorityFault))
+    fixExportPriority(MF);
 }
 
 } // namespace gfxgen

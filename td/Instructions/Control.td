@@ -26,6 +26,7 @@ def S_SWAPPC_B64 : Instruction<SALU, Sop1, [ScalarResult<B64>], CodeAddress,
 def S_NOP : SOPP<Sopp, [GFX9<0x0>]>;
 def S_WAITCNT : SOPP<SoppCounts, [GFX9<0xc>, GFX11<0x9>, GFX12<Gone>]>;
 def S_WAITCNT_VSCNT : SOPP<SopkWait, [GFX10<0x17>, GFX11<0x18>, GFX12<Gone>]>;
+def S_WAITCNT_EXPCNT : SOPP<SopkWait, [GFX10<0x19>, GFX11<0x1a>, GFX12<Gone>]>;
 def S_WAITCNT_LGKMCNT : SOPP<SopkWait, [GFX10<0x1a>, GFX11<0x1b>, GFX12<Gone>]>;
 def S_WAITCNT_DEPCTR : SOPP<SoppHex, [GFX10<0x23>, GFX11<0x8>, GFX12<0x8, "s_wait_alu">]>;
 def S_WAIT_EVENT : SOPP<SoppHex, [GFX11<0xb>]>;

@@ -1,0 +1,19 @@
+// Tells people what a processor has, and how two differ.
+
+#ifndef GFXGEN_GEN_DESCRIBE_H
+#define GFXGEN_GEN_DESCRIBE_H
+
+#include "Model.h"
+
+namespace gfxgen::gen {
+
+void describeProcessor(const Model &M, const Processor &P,
+                       llvm::raw_ostream &OS);
+
+/// Marks what only From has with "-", and what only To has with "+".
+void compareProcessors(const Model &M, const Processor &From,
+                       const Processor &To, llvm::raw_ostream &OS);
+
+} // namespace gfxgen::gen
+
+#endif
