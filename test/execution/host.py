@@ -78,12 +78,24 @@ def run_launch(library: ctypes.CDLL, number: int, launch: Launch) -> Launch:
     return replace(launch, arguments=tuple(arguments))
 
 
+def host_libraries() -> list[Path]:
+    """Return our runtime, which brings libm, and LLVM's, which has the conversions of half and
+    bfloat and the 128-bit divisions."""
+
+    def make(folder: Path) -> None:
+        folder.mkdir()
+        run([LLVM / "clang", "-O2", "-fPIC", "-shared", RUNTIME, "-Wl,--no-as-needed", "-lm",
+             "-o", folder / "runtime.so"])
+        builtins = run([LLVM / "clang", "--rtlib=compiler-rt", "-print-libgcc-file-name"])
+        (folder / "builtins.a").symlink_to(builtins.strip())
+
+    return list(cached(f"host/{digest(RUNTIME.read_bytes())}", make).iterdir())
+
+
 def ask_host(module: str, launches: Sequence[Launch]) -> list[Launch]:
     """Return the launches with the host's values in the buffers that ask for them."""
     if not any(asks_host(argument) for launch in launches for argument in launch.arguments):
         return list(launches)
-    runtime = cached(f"host/{digest(RUNTIME.read_bytes())}.so", lambda output: run(
-        [LLVM / "clang", "-O2", "-fPIC", "-shared", RUNTIME, "-o", output]))
     slots = max(len(launch.arguments) for launch in launches)
     with tempfile.TemporaryDirectory() as folder:
         source, bitcode, code, shared = (Path(folder, f"host.{kind}")
@@ -94,8 +106,7 @@ def ask_host(module: str, launches: Sequence[Launch]) -> list[Launch]:
         # The host's code generator fails on some operations on vectors.
         run([LLVM / "opt", "-passes=scalarizer", source, "-o", bitcode])
         run([LLC, "-O0", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", code])
-        # LLVM's own runtime has the conversions of half and bfloat and the 128-bit divisions.
-        run([LLVM / "clang", "-shared", "-fuse-ld=lld", "--rtlib=compiler-rt", "-Wl,-Bsymbolic",
-             code, runtime, "-lm", "-o", shared])
+        run([LLVM / "ld.lld", "-shared", "-Bsymbolic", "--threads=1", code, *host_libraries(),
+             "-o", shared])
         library = ctypes.CDLL(str(shared))
     return [run_launch(library, i, launch) for i, launch in enumerate(launches)]

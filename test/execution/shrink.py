@@ -43,7 +43,7 @@ def llc_agrees(source: Path, launches: list[Launch], job: Job) -> bool:
     return not error_of(roomy, launches, Target("gfx90a:xnack-"), replace(job, compiler=LLC))
 
 
-def symptom(source: Path, launches: list[Launch], job: Job) -> str | None:
+def symptom(source: Path, launches: list[Launch], job: Job, ask_llc: bool) -> str | None:
     """Return how the file fails, unless it passes or there is reason to blame the file."""
     target = job.targets[0]
     error = error_of(source, [], target, job)
@@ -54,13 +54,17 @@ def symptom(source: Path, launches: list[Launch], job: Job) -> str | None:
     except Failure:
         return None
     error = error_of(source, launches, target, job)
-    return f"running: {gist(error)}" if error and llc_agrees(source, launches, job) else None
+    if not error or (ask_llc and not llc_agrees(source, launches, job)):
+        return None
+    return f"running: {gist(error)}"
 
 
 def main() -> None:
     parser = tool_options(__doc__)
     parser.add_argument("file", type=Path, help="as a suite leaves it for a failing case")
     parser.add_argument("-o", "--output", type=Path, help="default: FILE with -small in its name")
+    parser.add_argument("--without-llc", dest="ask_llc", action="store_false",
+                        help="trust the host alone, for a kernel that llc also gets wrong")
     parser.add_argument("--probe", nargs=2, metavar=("SYMPTOM", "CANDIDATE"),
                         help="for llvm-reduce: succeed if the candidate has the symptom")
     options = parser.parse_args()
@@ -73,12 +77,14 @@ def main() -> None:
         job = make_job(options, Path(folder))
         if options.probe:
             signal.setitimer(signal.ITIMER_PROF, HOST_SECONDS)
-            sys.exit(symptom(Path(options.probe[1]), launches, job) != options.probe[0])
+            wanted, candidate = options.probe
+            sys.exit(symptom(Path(candidate), launches, job, options.ask_llc) != wanted)
         for target in job.targets:
-            if found := symptom(options.file, launches, job.on(target)):
+            if found := symptom(options.file, launches, job.on(target), options.ask_llc):
                 break
         else:
-            sys.exit(f"error: {options.file} passes, or fails with llc's code too")
+            sys.exit(f"error: {options.file} passes, or fails with llc's code too "
+                     "(see --without-llc)")
 
         print(f"Shrinking on {target}, which fails in {found}", flush=True)
         probe, small = Path(folder, "probe.sh"), Path(folder, "small.ll")
