@@ -1,6 +1,7 @@
 """Compiles, links and simulates kernels, and remembers the commands that did so."""
 
 import hashlib
+import math
 import os
 import shlex
 import subprocess
@@ -135,6 +136,8 @@ class Program:
             sizes["--offset"] = launch.offset
         for option, size in sizes.items():
             command += [option, ",".join(map(str, size))]
+        # Far beyond any test's needs, yet an endless loop is reported within seconds.
+        command.append(f"--max-steps={10**7 + 10**3 * math.prod(launch.groups + launch.lanes)}")
         command += map(spell_argument, launch.arguments, stems)
         run(command, self.commands)
         for index, argument in enumerate(launch.arguments):
