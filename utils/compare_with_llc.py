@@ -22,7 +22,7 @@ from statistics import geometric_mean
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test/execution"))
 
-from ir_entries import Entry, Launch, Module, exact
+from ir_entries import Entry, Launch, Module, exact, with_callers
 from suite import positive, tool_options
 from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc, run
 
@@ -56,7 +56,8 @@ class Run:
 
     @property
     def rule(self) -> str:
-        return self.error.partition(":")[0]
+        named = re.match(r"([a-z-]+):", self.error)
+        return named[1] if named else "no launch"
 
 
 @dataclass
@@ -114,6 +115,17 @@ def close(a: bytes, b: bytes) -> bool:
     return bool(a and b) and math.isclose(*struct.unpack("<2f", a + b), rel_tol=1e-3, abs_tol=1e-5)
 
 
+def as_text(path: Path) -> Path:
+    """Return a module as LLVM prints it, which is the form that ir_entries reads."""
+    content = hashlib.sha256(path.read_bytes()).hexdigest()
+    return cached(f"compare/{content}.ll",
+                  lambda out: run([LLVM / "opt", "-S", "-disable-verify", path, "-o", out]))
+
+
+def saved_module(text: str) -> Path:
+    return cached(f"compare/{digest(text)}.ll", lambda out: out.write_text(text))
+
+
 class Comparison:
     """Everything about one file on one target."""
 
@@ -122,15 +134,14 @@ class Comparison:
         self.name = str(path.relative_to(options.folder) if path != options.folder else path.name)
         self.folder = options.work / "compare" / str(target) / self.name
         self.folder.mkdir(parents=True, exist_ok=True)
-        content = hashlib.sha256(path.read_bytes()).hexdigest()
-        self.plain = cached(f"compare/{content}.ll", lambda out: run(
-            [LLVM / "opt", "-S", "-disable-verify", path, "-o", out]))
+        self.plain = as_text(path)
+        if options.functions:
+            self.plain = as_text(saved_module(with_callers(self.plain.read_text(errors="replace"))))
         text = self.plain.read_text(errors="replace")
         self.flags = [] if "\ntarget triple" in text else [f"-mtriple={TRIPLE}"]
         self.entries = [entry for entry in Module(text, target.processor).entries()
                         if re.search(options.filter, f"{self.name}: {entry.name}")]
-        strict = exact(text)
-        self.exact = cached(f"compare/{digest(strict)}.ll", lambda out: out.write_text(strict))
+        self.exact = saved_module(exact(text))
 
     def llc(self, source: Path, level: int) -> Path:
         flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj"]
@@ -294,6 +305,7 @@ def parse_options() -> argparse.Namespace:
     option("folder", type=Path, help="a folder of .ll and .bc files, or one file")
     option("--filter", default="", metavar="REGEX", help="run only 'file: function' that match")
     option("--every", type=positive, default=1, metavar="N", help="run every Nth file")
+    option("--functions", action="store_true", help="also call each function from a new kernel")
     option("--worst", type=int, default=0, metavar="N", help="list the N highest ratios")
     option("--brief", action="store_true", help="print one line for each failure")
     option("--set-aside", action="store_true", help="list what is set aside, too")

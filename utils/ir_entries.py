@@ -14,6 +14,7 @@ MULTIPLY_ADD = re.compile(r"(%\S+) = (?:tail )?call [^@\n]*@llvm\.fmuladd\.\w+\(
                           re.MULTILINE)
 FUNCTION = re.compile(r'^define ([^@]*)@("[^"]*"|[^(]*)\((.*) \{\n((?:.*\n)*?)\}', re.MULTILINE)
 TYPE = re.compile(r'ptr(?: addrspace\(\d+\))?|<\{.*\}>|\{.*\}|\[.*\]|<[^>]*>|%"[^"]*"|[%\w.]+')
+VALUE = r"(?:<\d+ x )?(?:i\d+|half|bfloat|float|double)>?"
 APPROXIMATE = re.compile(r"@(llvm\.(?:exp|exp2|exp10|log|log2|log10|pow|powi|sin|cos))\.")
 PIXEL_INPUTS = 16
 SEEDS = range(1, 11)
@@ -56,6 +57,39 @@ def exact(module: str) -> str:
         return re.sub(r"\b(undef|poison)\b", "zeroinitializer", function[0])
 
     return FUNCTION.sub(define, MULTIPLY_ADD.sub(split, FAST_MATH.sub("", module)))
+
+
+def caller(function: re.Match[str]) -> str:
+    """Return a kernel in which each lane calls the function, if its arguments can be made up."""
+    head = re.fullmatch(r"((?:\w+ |\w+\([^)]*\) )*?)(void|" + VALUE + ") ", function[1])
+    parameters = split_list(function[3])
+    if not head or re.search("amdgpu_|cc ?\\d", head[1]) or not all(
+            re.match(rf"({VALUE}|ptr( addrspace\([14]\))?) (?!addrspace|.*by(val|ref))", parameter)
+            for parameter in parameters):
+        return ""
+    lines, operands, contents = ["%lane = call i32 @llvm.amdgcn.workitem.id.x()"], [], []
+    for n, parameter in enumerate([*parameters, "ptr "]):
+        kind, lane = type_of(parameter), "0" if " inreg" in parameter else "%lane"
+        lines.append(f"%at{n} = getelementptr [1024 x i8], ptr addrspace(1) %in{n}, i32 {lane}")
+        if not kind.startswith("ptr"):
+            lines.append(f"%arg{n} = load {kind}, ptr addrspace(1) %at{n}")
+        else:
+            cast = "bitcast" if "(1)" in kind else "addrspacecast"
+            lines.append(f"%arg{n} = {cast} ptr addrspace(1) %at{n} to {kind}")
+        operands.append(f"{parameter.rpartition(' ')[0]} %arg{n}")
+        contents.append(f'!"{"void" if kind.startswith("ptr") else kind.split()[-1].strip(">")}*"')
+    manner = " ".join(re.findall(r"\b(?:fastcc|coldcc|zeroext|signext|inreg)\b", head[1]))
+    call = f"call {manner} {head[2]} @{function[2]}({', '.join(operands[:-1])})"
+    lines += [call] if head[2] == "void" else [
+        f"%result = {call}", f"store {head[2]} %result, ptr addrspace(1) %at{len(parameters)}"]
+    inputs = ", ".join(f"ptr addrspace(1) %in{n}" for n in range(len(operands)))
+    name = function[2].strip('"')
+    return "\n".join([f'define amdgpu_kernel void @"{name}.caller"({inputs}) '
+                      f"!kernel_arg_base_type !{{{', '.join(contents)}}} {{", *lines, "ret void\n}\n"])
+
+
+def with_callers(module: str) -> str:
+    return module + "".join(map(caller, FUNCTION.finditer(module)))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Object/ELF.h"
+#include "llvm/Support/xxhash.h"
 
 #include <cstring>
 
@@ -15,6 +16,9 @@ using Elf = object::ELF64LEFile;
 
 /// Far above any real image, and low enough that sums cannot overflow.
 constexpr U64 MaxImageBytes = U64(1) << 36;
+
+/// Where nothing is mapped.
+constexpr U64 UndefinedBase = 0x7c00'0000'0000;
 
 /// Moves an Expected's value out, or returns its error from the caller.
 #define TAKE(Variable, Call)                                                   \
@@ -145,7 +149,10 @@ private:
       return scratchDescriptor(*Object.Cpu, 64)[Name.back() - '0'];
     if (Sym->getBinding() == ELF::STB_WEAK)
       return 0;
-    return failure("undefined symbol '" + Name + "'");
+    if (Object.Linked)
+      return failure("undefined symbol '" + Name + "'");
+    // The rest of an unlinked object can still run.
+    return UndefinedBase + (xxh3_64bits(Name) >> 44 << 16);
   }
 
   /// The address of a new table entry that holds Value.

@@ -93,6 +93,7 @@ void endProgram(Wave &W, const Instruction &) {
 
 enum HardwareRegister {
   ModeRegister = 1,
+  TrapStatus = 3,
   MemoryBases = 15,
   FlatScratchLow = 20,
   FlatScratchHigh = 21
@@ -102,6 +103,8 @@ enum HardwareRegister {
 U32 *stateRegister(Wave &W, unsigned Id) {
   if (Id == ModeRegister)
     return &W.Mode;
+  if (Id == TrapStatus)
+    return &W.TrapStatus;
   if (W.M.Cpu.Generation >= 10 &&
       (Id == FlatScratchLow || Id == FlatScratchHigh))
     return &W.Scalars[FlatScratch + Id - FlatScratchLow];
@@ -239,6 +242,7 @@ constexpr ControlOp ControlOps[] = {
     {"s_trap", 0, None, trap},
     {"s_sethalt", 0, None,
      DO(if (I.Immediate) W.M.fault("trap", "the program halts"))},
+    {"s_sendmsghalt", 0, None, DO(W.M.fault("trap", "the program halts"))},
     {"s_code_end", 0, None,
      DO(W.M.fault("bad-jump", "control runs off the end of the code"))},
 };

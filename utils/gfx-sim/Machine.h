@@ -123,6 +123,8 @@ struct Wave {
   std::array<U32, NumScalarRegisters> Scalars;
   bool Scc = true;
   U32 Mode;
+  /// Keeps what is written to it; operations raise no flags.
+  U32 TrapStatus = 0;
   /// The VGPRs, then the AGPRs.
   std::vector<Row> Vectors;
   /// Word n of each lane's scratch. Grows as it is touched.

@@ -134,7 +134,10 @@ double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
       Row = Column / 2 * 4 +
             field(W.read(F.SparseIndex, InA.Lane), First + 2 * InA.Item, 2);
     }
-    Place InB = inputPlace(W, F, Block, J, Row, F.K, Result.Lane);
+    // Eight registers of B are two matrices of four, one below the other.
+    unsigned Depth = F.K >> (Sparse && F.B.Op.Count == 8);
+    Place InB = inputPlace(W, F, Block, J, Row % Depth, Depth, Result.Lane);
+    InB.Item += Row / Depth * 128 / F.B.Type->Bits;
     InB.Lane = permutedLane(InB.Lane, F.LanePattern);
     double X = F.A.get(W, InA), Y = F.B.get(W, InB);
     Sum = F.A.Type->Name == "f32" ? std::fma(float(X), float(Y), float(Sum))
@@ -206,9 +209,8 @@ bool bindMatrix(Binder &B) {
   auto [Family, Shape] = B.Name.drop_front(2).split('_');
   auto &F = B.makeForm<MatrixForm>();
   bool Sparse = Family == "smfmac";
-  // CDNA4's longer sparse shapes arrange B in another way.
   if ((Family != "mfma" && Family != "wmma" && !Sparse) ||
-      !parseShape(Shape, F) || (Sparse && B.S[1].Count > 2))
+      !parseShape(Shape, F))
     return false;
   B.I.Properties = Valu | Matrix;
   B.I.Execute = execute;

@@ -37,7 +37,7 @@ struct VectorPart {
   enum { Zero, SignExtend, Preserve } Rest = Zero;
   float OutputScale = 1;
   U32 Control = 0;
-  bool Clamp = false, WritesExec = false;
+  bool Clamp = false, WritesExec = false, RoundsTowardZero = false;
 };
 
 /// Data-parallel primitives: the first source comes from another lane.

@@ -167,8 +167,12 @@ private:
     P.Control = S.number("bitop3");
     if (Name.contains("fp8") || Name.contains("bf8"))
       P.Control = B.Cpu.hasCdna3ByteFloats();
-    if (S.has("byte_sel"))
+    if (Name.starts_with("cvt_sr_")) {
+      P.Bits = {U8(8 * S.number("byte_sel", Selects >> 2)), 8};
+      P.Rest = VectorPart::Preserve;
+    } else if (S.has("byte_sel")) {
       P.Sources[0].Bits = {U8(8 * S.number("byte_sel")), 8};
+    }
     return true;
   }
 
@@ -288,12 +292,13 @@ private:
   /// Steps from the first vertex toward the second (p10), then the third (p2),
   /// with the parameters spread over the lanes of a quad.
   bool bindInterpolation(StringRef Name) {
-    if (B.Cpu.Generation < 11 || Name.contains("rtz"))
+    if (B.Cpu.Generation < 11)
       return false;
     bool First = Name.contains("p10"), Halves = Name.contains("f16");
     U32 Selects = S.list("op_sel");
     VectorPart &P = bindOrdinary(
         *findOp(Halves && !First ? "fma_mix_f16" : "fma_f32"), Selects, false);
+    P.RoundsTowardZero = Name.contains("rtz");
     P.Sources[0].QuadLane = First ? 1 : 2;
     if (First)
       P.Sources[2].QuadLane = 0;

@@ -48,6 +48,15 @@ constexpr auto ToBytes = [](Lane &L, float A, float B) -> U16 {
                                                  << 8;
 };
 
+/// Stochastic rounding adds random bits below the last one that is kept.
+template <unsigned ExponentBits>
+constexpr auto ToByteAtRandom = [](Lane &L, float A, U32 Random) -> U32 {
+  U32 Bits = std::bit_cast<U32>(A);
+  if (std::isfinite(A))
+    setField(Bits, 0, 23, Bits + (Random >> (16 - ExponentBits)));
+  return format<ExponentBits>(L).encode(std::bit_cast<float>(Bits));
+};
+
 template <class To, class From>
 constexpr auto Cast = [](From A) { return To(A); };
 template <class To, class From>
@@ -136,6 +145,8 @@ constexpr VectorOp Conversions[] = {
     op("cvt_pk_f32_bf8", FromBytes<5>),
     op("cvt_pk_fp8_f32", ToBytes<4>),
     op("cvt_pk_bf8_f32", ToBytes<5>),
+    op("cvt_sr_fp8_f32", ToByteAtRandom<4>),
+    op("cvt_sr_bf8_f32", ToByteAtRandom<5>),
 };
 
 } // namespace

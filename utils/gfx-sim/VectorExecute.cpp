@@ -158,6 +158,8 @@ void compute(Wave &W, const VectorPart &P, const LaneShuffle *Shuffle,
                  : 0;
   constexpr int HostRounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD,
                                   FE_TOWARDZERO};
+  if (P.RoundsTowardZero)
+    Rounding = 3;
   if (Rounding)
     std::fesetround(HostRounding[Rounding]);
   P.Op->Run(L);
