@@ -5,7 +5,7 @@
 add_library(gfxgen-private-llvm INTERFACE)
 foreach(part
     AMDGPUAsmParser AMDGPUDesc AMDGPUInfo AMDGPUUtils Analysis AsmParser BinaryFormat BitReader
-    BitstreamReader CodeGenTypes Core Demangle MC MCParser Object ProfileData Remarks Support
+    BitstreamReader CodeGenTypes Core DebugInfoDWARFLowLevel Demangle MC MCParser Object ProfileData Remarks Support
     TargetParser TransformUtils)
   target_link_libraries(gfxgen-private-llvm INTERFACE $<TARGET_FILE:LLVM${part}>)
 endforeach()

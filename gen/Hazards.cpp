@@ -40,7 +40,7 @@ InstructionTest::InstructionTest(const Model &M, const Record *Def)
 }
 
 bool InstructionTest::isMetBy(const Instruction &I, const Processor &P) const {
-  return (!Only || Only == I.Def) && Facts.isMetBy(I.Is | P.Has) &&
+  return (!Only || Only == I.Def) && Facts.isMetBy(I.on(P).Is | P.Has) &&
          !is_contained(Except, I.Def);
 }
 

@@ -61,7 +61,7 @@ std::vector<Part> readParts(const Model &M, ArrayRef<const Record *> List,
     Parts.push_back(readField(M, Def));
     const Field &F = Parts.back().Shape;
     if (F.Lo + F.Width > 8 * E.Head.Bytes || F.Lo % 32 + F.Width > 32)
-      PrintFatalError(E.Def, "the field at bit " + Twine(F.Lo) +
+      PrintFatalError(E.Def, "the field at bit " + Twine(unsigned(F.Lo)) +
                                  " does not fit its dword");
   }
   return Parts;

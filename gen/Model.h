@@ -46,6 +46,7 @@ struct FormData {
 
 /// An instruction as one processor has it.
 struct Realization {
+  Conditions Is;    ///< With its traits as they are on this processor.
   InstrInfo Info{}; ///< Without its offsets into tables.
   std::vector<OperandInfo> Operands;
   std::vector<FormData> Forms;

@@ -21,6 +21,10 @@ public:
   void checkDistinct(const Processor &P) const;
 
 private:
+  struct Adjustment {
+    Requirement Applies;
+    Conditions Gains, Loses;
+  };
   /// What tells two processors apart, as far as one instruction cares.
   struct Context {
     Conditions Facts;
@@ -47,7 +51,8 @@ private:
   DenseMap<const Record *, std::vector<Encoding>> EncodingsOf;
   DenseMap<const Record *, Conditions> TestedBy;
   std::vector<std::pair<Requirement, int64_t>> Latencies;
-  Conditions TestedByLatencies;
+  std::vector<Adjustment> Adjustments;
+  Conditions TestedForAll;
 };
 
 Realizer::Realizer(const Model &M) : M(M), Traits(M.all("Trait")) {
@@ -57,7 +62,13 @@ Realizer::Realizer(const Model &M) : M(M), Traits(M.all("Trait")) {
   }
   for (const Record *Def : M.all("Latency")) {
     Latencies.emplace_back(M.requirement(Def), Def->getValueAsInt("Cycles"));
-    TestedByLatencies |= Latencies.back().first.When;
+    TestedForAll |= Latencies.back().first.When;
+  }
+  for (const Record *Def : M.all("Adjust")) {
+    Adjustments.push_back({M.requirement(Def),
+                           M.conditions(Def->getValueAsListOfDefs("Gains")),
+                           M.conditions(Def->getValueAsListOfDefs("Loses"))});
+    TestedForAll |= Adjustments.back().Applies.When;
   }
 }
 
@@ -99,9 +110,6 @@ Realization Realizer::describe(const Instruction &I) const {
   for (const Record *Operand : I.Operands)
     R.Operands.push_back(describe(I, Operand));
   InstrInfo &Info = R.Info;
-  for (const Record *Trait : Traits)
-    if (M.holds(Trait, I.Is))
-      Info.Traits |= bitsOf<uint64_t>(Trait);
   Info.RunsOn = Unit(M.indexOf(I.Def->getValueAsDef("RunsOn")));
   Info.NumDefs = I.NumDefs;
   Info.NumOperands = I.Operands.size() - I.NumOptional;
@@ -144,6 +152,9 @@ void Realizer::addForms(const Record *Spelling, Numbering At,
 void Realizer::summarise(const Instruction &I, const Context &Where,
                          Realization &R) const {
   InstrInfo &Info = R.Info;
+  for (const Record *Trait : Traits)
+    if (M.holds(Trait, R.Is))
+      Info.Traits |= bitsOf<uint64_t>(Trait);
   for (auto [When, Cycles] : Latencies)
     if (When.isMetBy(Where.Facts))
       Info.Latency = std::max<int64_t>(Info.Latency, Cycles);
@@ -205,7 +216,7 @@ void Realizer::realize(Instruction &I) {
     Conditions Needs;
   };
   std::vector<Spelling> Spellings;
-  Conditions Tested = TestedByLatencies;
+  Conditions Tested = TestedForAll;
   auto AddSpelling = [&](const Record *Def) {
     Spellings.push_back({Def, Def->getValueAsListOfDefs("Numbers"),
                          M.conditions(Def->getValueAsListOfDefs("Needs"))});
@@ -228,6 +239,10 @@ void Realizer::realize(Instruction &I) {
     if (Found != Seen.end())
       continue;
     Realization &R = I.Realizations.emplace_back(Common);
+    R.Is = I.Is;
+    for (const Adjustment &Change : Adjustments)
+      if (Change.Applies.isMetBy(Where.Facts))
+        R.Is = (R.Is | Change.Gains) & ~Change.Loses;
     // A variant is no use where the instruction itself is missing.
     for (auto [S, At] : zip(Spellings, Where.Numbers))
       if (At.first >= 0 && Where.Numbers.front().first >= 0)

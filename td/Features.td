@@ -63,6 +63,7 @@ def PermlaneFault : Feature<"a permutation of lanes can miss a vector write of E
 def TransUseFault : Feature<"a transcendental result can be read too early">;
 def ImageClauseFault : Feature<"an image instruction with separate addresses fails in a clause">;
 def ExportPriorityFault : Feature<"a wave must lower its priority after exporting">;
+def WideProductFault : Feature<"a 64-bit product can overwrite a source before it is read">;
 def ShiftCountFault : Feature<"a 64-bit shift fails if its count is in the wave's last register">;
 def SgprWriteFault : Feature<"a scalar write can race with a vector read of the register">;
 def UserSgprInitFault : Feature<"a wave of 32 lanes must be launched with at least 16 scalar registers filled">;

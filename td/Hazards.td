@@ -97,6 +97,12 @@ let When = [Gfx940] in {
       [Any<[VALU], Reading<AnyVector>, [Transcendental]>], 1>;
 }
 
+def VgprToPermlane : Hazard<"VALU write of a VGPR or of EXEC, then an exchange of lanes",
+    [ValuWritesVgpr, Lasting<4, [VALU], Writing<TheExec>>],
+    [Any<[IsPermlane], Reading<AnyVector>>, Any<[IsPermlane], Reading<TheExec>>], 2> {
+  let When = [Gfx950];
+}
+
 //===-- Matrix and dot products on CDNA ------------------------------------===//
 
 // The result is written some wait states after the last pass.

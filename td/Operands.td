@@ -82,6 +82,7 @@ def D16 : Flag<0x800>;
 def A16 : Flag<0x1000>;
 def Tfe : Flag<0x2000>;
 def Lwe : Flag<0x4000>;
+def RowEnable : Flag<0x8000>; // An export goes to the row in M0.
 def ValidMask : Flag<0x10000>;
 def HighHalf : Flag<0x20000>;
 def FetchInactive : Flag<0x40000>;
@@ -122,6 +123,7 @@ def NoSdwa : Trait<"cannot select bytes or words">;
 def FixedMask : Trait<"reads its lane mask from VCC in every encoding">;
 def OneScalarSource : Trait<"reads at most one scalar, whatever the processor allows">;
 def WideShift : Trait<"shifts 64 bits by its first source">;
+def WideProduct : Trait<"multiplies into 64 bits">;
 def Transcendental : Trait<"runs on the transcendental unit">;
 def SlowRate : Trait<"takes several passes through the vector unit">;
 def Has16BitOperand : Trait<"has a 16-bit operand (derived)">;

@@ -74,11 +74,12 @@ def gfx10_3_generic : Processor<Rdna2, 0x53>, Generic;
 
 def Rdna3 : Design<Rdna2, Gfx11,
     add = [ArchitectedScratch, PackedItemIds, ScratchWithBothAddresses, AddressTail,
-           SgprWriteFault, PermlaneFault, TransUseFault],
+           SgprWriteFault, PermlaneFault, TransUseFault, WideProductFault],
     remove = [Sdwa, CompressedExports],
     limits = [Is<ScratchGranule, 256>, Is<VectorDelays, 4>, Is<TranscendentalDelays, 3>]>;
 
-def Rdna35 : Design<Rdna3, Gfx115, add = [ExportPriorityFault], remove = [TransUseFault]>;
+def Rdna35 : Design<Rdna3, Gfx115, add = [ExportPriorityFault],
+    remove = [TransUseFault, WideProductFault]>;
 
 defvar LargeFile = [Is<VgprFile, 768>, Is<VgprGranule, 12>];
 

@@ -1,5 +1,5 @@
-add_executable(encoding-samples records/EncodingSamples.cpp)
-target_link_libraries(encoding-samples PRIVATE gfxgen-core gfxgen-private-llvm)
+add_subdirectory(finish)
+add_subdirectory(records)
 
 add_custom_target(check-lit
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_SOURCE_DIR}

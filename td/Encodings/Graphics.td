@@ -85,7 +85,7 @@ class ExportEncoding<Family family, list<Part> sources, list<Part> controls> : E
      If<[Gfx11], [ExportTargets<NewTargets # [Targets<"dual_src_blend", 21, 22>]>],
         [If<[Gfx10], [ExportTargets<OldTargets # NewTargets>], [ExportTargets<OldTargets>]>]>] #
     sources # [If<[LastExport], [Const<11, 1, 1>, Word<"done">]>] # controls #
-    [If<[Gfx11], [], [Bit<ValidMask, 12, "vm">]>]>;
+    [If<[Gfx11], [Bit<RowEnable, 13, "row_en">], [Bit<ValidMask, 12, "vm">]>]>;
 
 class ExportSource<int index, int enable> : If<[], [
     Maybe<SourceRoles[index], !add(32, !mul(8, index)), 8, [Vgpr], 0, "off">,

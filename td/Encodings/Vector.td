@@ -214,6 +214,7 @@ def Vop3pMix : Family;
 def Mfma : Family;
 def SparseMfma : Family;
 def Wmma : Family;
+def SparseWmma : Family;
 
 def Vop3pHead : If<[], [If<[Gfx10], [Const<23, 9, 0x198>], [Const<23, 9, 0x1a7>]>,
                         Op<16, 7>, VectorDst<0>]>;
@@ -249,3 +250,6 @@ def VOP3P_Wmma : Encoding<Wmma, 8, [
     Vop3pHead, LongSources, Const<59, 2, 3>, Const<14, 1, 1>,
     If<[SelectsHalves], [Bit<HighHalf, 13, "op_sel:[0,0,1]">]>,
     SourceBits<Neg, 61, "neg_lo">, ClampBit]>;
+def VOP3P_SparseWmma : Encoding<SparseWmma, 8, [
+    Vop3pHead, LongSource<Src0, 32>, LongSource<Src1, 41>, LongSource<Src3, 50>,
+    Const<59, 2, 3>, Const<14, 1, 1>, SourceBits<Neg, 61, "neg_lo">, ClampBit]>;

@@ -69,6 +69,7 @@ def S_SETHALT : SOPP<Sopp, [GFX9<0xd>, GFX11<0x2>]>;
 def S_INCPERFLEVEL : SOPP<Sopp, [GFX9<0x14>, GFX11<0x38>]>;
 def S_DECPERFLEVEL : SOPP<Sopp, [GFX9<0x15>, GFX11<0x39>]>;
 def S_ICACHE_INV : Bare<[GFX9<0x13>, GFX11<0x3c>]>;
+def S_TTRACEDATA_IMM : SOPP<SoppHex, [GFX10<0x28>, GFX11<0x3b>]>;
 def S_TTRACEDATA : Bare<[GFX9<0x16>, GFX11<0x3a>]> { let Reads = [UsesM0]; }
 
 // Hardware registers. The number is register | first bit << 6 | (bits - 1) << 11.

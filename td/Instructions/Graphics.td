@@ -39,6 +39,12 @@ def LDS_PARAM_LOAD : Instruction<LDS, LdsDirect, [VectorResult<B32>], [Bitfield<
   let Reads = [UsesExec, UsesM0];
 }
 
+// Loads the value at the address in M0 into every lane.
+def LDS_DIRECT_LOAD : Instruction<LDS, LdsDirect, [VectorResult<B32>], [],
+    [GFX11<1>, GFX12<1, "ds_direct_load">], [LoadsAttribute, Loads]> {
+  let Reads = [UsesExec, UsesM0];
+}
+
 class InterpolateInQuad<DataType result, list<DataType> sources, int number, list<Trait> traits = []>
     : Vector<Vinterp, [VectorResult<result>], SourceList<sources, [Vgpr]>.List, [GFX11<number>],
              [CrossesLanes, Clamps, InterpolatesInQuad] # traits>;

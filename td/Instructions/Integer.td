@@ -42,9 +42,9 @@ def V_MAD_I32_I16 : VOP<B32, [B16, B16, B32], [GFX9<0x1f2>, GFX10<0x375>, GFX11<
 def V_MUL_LO_U32 : VOP<B32, [B32, B32], [GFX9<0x285>, GFX10<0x169>, GFX11<0x32c>], [Commutes, SlowRate]>;
 def V_MUL_HI_U32 : VOP<B32, [B32, B32], [GFX9<0x286>, GFX10<0x16a>, GFX11<0x32d>], [Commutes, SlowRate]>;
 def V_MUL_HI_I32 : VOP<B32, [B32, B32], [GFX9<0x287>, GFX10<0x16c>, GFX11<0x32e>], [Commutes, SlowRate]>;
-// Some processors write the low half of the result before they have read all sources.
-def V_MAD_U64_U32 : CarryOut<B64, [B32, B32, B64], [GFX9<0x1e8>, GFX10<0x176>, GFX11<0x2fe>, GFX12<0x2fe, "v_mad_co_u64_u32">], [Commutes, SlowRate, EarlyClobber]>;
-def V_MAD_I64_I32 : CarryOut<B64, [B32, B32, B64], [GFX9<0x1e9>, GFX10<0x177>, GFX11<0x2ff>, GFX12<0x2ff, "v_mad_co_i64_i32">], [Commutes, SlowRate, EarlyClobber]>;
+def V_MAD_U64_U32 : CarryOut<B64, [B32, B32, B64], [GFX9<0x1e8>, GFX10<0x176>, GFX11<0x2fe>, GFX12<0x2fe, "v_mad_co_u64_u32">], [Commutes, SlowRate, WideProduct]>;
+def V_MAD_I64_I32 : CarryOut<B64, [B32, B32, B64], [GFX9<0x1e9>, GFX10<0x177>, GFX11<0x2ff>, GFX12<0x2ff, "v_mad_co_i64_i32">], [Commutes, SlowRate, WideProduct]>;
+def : Adjust<[WideProduct, WideProductFault], [EarlyClobber]>;
 
 // Least, greatest and middle values.
 def V_MIN_I32 : VOP<B32, [B32, B32], [GFX9<0x10c>, GFX10<0x111>], [Commutes]>;

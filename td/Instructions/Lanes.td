@@ -31,9 +31,15 @@ def V_PERMLANEX16_VAR_B32 : Permlane<[InVgpr<Src1, B32>], [GFX12<0x310>]>;
 def V_PERMLANE64_B32 : Vector<VopShort, [VectorResult<B32>], [InVgpr<Src0, B32>],
     [GFX11<0x1e7>], [CrossesLanes, IsPermlane]>;
 
-// Exchanges two registers: each result is tied to the source in its register.
-def V_SWAP_B32 : Vector<VopShort, [VectorResult<B32>, InVgpr<Src0, B32>],
-    [Keeps<B32>, Tied<Src1, B32, [Vgpr], Src0>], [GFX9<0x191>, GFX10<0x1e5>]>;
+// Exchanges between two registers: each result is tied to the source in its place.
+class Exchange<list<At> numbers, list<Trait> traits = []>
+    : Vector<VopShort, [VectorResult<B32>, InVgpr<Src0, B32>],
+             [Keeps<B32>, Tied<Src1, B32, [Vgpr], Src0>], numbers, traits>;
+
+def V_SWAP_B32 : Exchange<[GFX9<0x191>, GFX10<0x1e5>]>;
+// The odd rows or the upper half of the first, with the even or lower of the second.
+def V_PERMLANE16_SWAP_B32 : Exchange<[GFX950<0x199, "v_permlane16_swap_b32_e32">], [CrossesLanes, IsPermlane]>;
+def V_PERMLANE32_SWAP_B32 : Exchange<[GFX950<0x19a, "v_permlane32_swap_b32_e32">], [CrossesLanes, IsPermlane]>;
 
 def InAgpr : Operand<Src0, B32, [Agpr]>;
 def AgprResult : Operand<Dst, B32, [Agpr]>;

@@ -6,7 +6,9 @@ def TwoPasses : Trait<"a matrix product of 2 passes">;
 def FourPasses : Trait<"a matrix product of 4 passes">;
 def EightPasses : Trait<"a matrix product of 8 passes">;
 def SixteenPasses : Trait<"a matrix product of 16 passes">;
-def SingleMatrix : Trait<"a product of matrices of 32-bit floats">;
+def FasterOnCdna3 : Trait<"a matrix product that later takes half its passes">;
+def : Adjust<[FasterOnCdna3, Gfx940, SixteenPasses], [EightPasses], [SixteenPasses]>;
+def : Adjust<[FasterOnCdna3, Gfx940, EightPasses], [FourPasses], [EightPasses]>;
 
 class Matrix<Role role, int size> : Operand<role, Dwords<size>, [Vgpr, Agpr]>;
 class Addend<DataType type> : Tied<Src2, type, [Vgpr, Agpr], Dst>;
@@ -29,16 +31,16 @@ let Needs = [Xf32] in {
   def V_MFMA_F32_32X32X4_XF32 : MFMA<16, 2, [GFX940<0x3f>, GFX950<Gone>], [EightPasses]>;
 }
 
-def V_MFMA_F32_32X32X1F32 : MFMA<32, 1, [GFX908<0x40>, GFX940<0x40, "v_mfma_f32_32x32x1_2b_f32">], [SixteenPasses, SingleMatrix]>;
-def V_MFMA_F32_16X16X1F32 : MFMA<16, 1, [GFX908<0x41>, GFX940<0x41, "v_mfma_f32_16x16x1_4b_f32">], [EightPasses, SingleMatrix]>;
-def V_MFMA_F32_4X4X1F32 : MFMA<4, 1, [GFX908<0x42>, GFX940<0x42, "v_mfma_f32_4x4x1_16b_f32">], [TwoPasses, SingleMatrix]>;
-def V_MFMA_F32_32X32X2F32 : MFMA<16, 1, [GFX908<0x44>, GFX940<0x44, "v_mfma_f32_32x32x2_f32">], [SixteenPasses, SingleMatrix]>;
-def V_MFMA_F32_16X16X4F32 : MFMA<4, 1, [GFX908<0x45>, GFX940<0x45, "v_mfma_f32_16x16x4_f32">], [EightPasses, SingleMatrix]>;
+def V_MFMA_F32_32X32X1F32 : MFMA<32, 1, [GFX908<0x40>, GFX940<0x40, "v_mfma_f32_32x32x1_2b_f32">], [SixteenPasses]>;
+def V_MFMA_F32_16X16X1F32 : MFMA<16, 1, [GFX908<0x41>, GFX940<0x41, "v_mfma_f32_16x16x1_4b_f32">], [EightPasses]>;
+def V_MFMA_F32_4X4X1F32 : MFMA<4, 1, [GFX908<0x42>, GFX940<0x42, "v_mfma_f32_4x4x1_16b_f32">], [TwoPasses]>;
+def V_MFMA_F32_32X32X2F32 : MFMA<16, 1, [GFX908<0x44>, GFX940<0x44, "v_mfma_f32_32x32x2_f32">], [SixteenPasses]>;
+def V_MFMA_F32_16X16X4F32 : MFMA<4, 1, [GFX908<0x45>, GFX940<0x45, "v_mfma_f32_16x16x4_f32">], [EightPasses]>;
 def V_MFMA_F32_32X32X4F16 : MFMA<32, 2, [GFX908<0x48>, GFX940<0x48, "v_mfma_f32_32x32x4_2b_f16">], [SixteenPasses]>;
 def V_MFMA_F32_16X16X4F16 : MFMA<16, 2, [GFX908<0x49>, GFX940<0x49, "v_mfma_f32_16x16x4_4b_f16">], [EightPasses]>;
 def V_MFMA_F32_4X4X4F16 : MFMA<4, 2, [GFX908<0x4a>, GFX940<0x4a, "v_mfma_f32_4x4x4_16b_f16">], [TwoPasses]>;
-def V_MFMA_F32_32X32X8F16 : MFMA<16, 2, [GFX908<0x4c>, GFX940<0x4c, "v_mfma_f32_32x32x8_f16">], [SixteenPasses]>;
-def V_MFMA_F32_16X16X16F16 : MFMA<4, 2, [GFX908<0x4d>, GFX940<0x4d, "v_mfma_f32_16x16x16_f16">], [EightPasses]>;
+def V_MFMA_F32_32X32X8F16 : MFMA<16, 2, [GFX908<0x4c>, GFX940<0x4c, "v_mfma_f32_32x32x8_f16">], [SixteenPasses, FasterOnCdna3]>;
+def V_MFMA_F32_16X16X16F16 : MFMA<4, 2, [GFX908<0x4d>, GFX940<0x4d, "v_mfma_f32_16x16x16_f16">], [EightPasses, FasterOnCdna3]>;
 def V_MFMA_I32_32X32X4I8 : MFMA<32, 1, [GFX908<0x50>, GFX940<0x50, "v_mfma_i32_32x32x4_2b_i8">], [SixteenPasses]>;
 def V_MFMA_I32_16X16X4I8 : MFMA<16, 1, [GFX908<0x51>, GFX940<0x51, "v_mfma_i32_16x16x4_4b_i8">], [EightPasses]>;
 def V_MFMA_I32_4X4X4I8 : MFMA<4, 1, [GFX908<0x52>, GFX940<0x52, "v_mfma_i32_4x4x4_16b_i8">], [TwoPasses]>;
@@ -52,8 +54,8 @@ def V_MFMA_F32_16X16X8BF16 : MFMA<4, 1, [GFX908<0x6d>, GFX940<Gone>], [EightPass
 def V_MFMA_F32_32X32X4BF16_1K : MFMA<32, 2, [GFX90A<0x63>, GFX940<0x5d, "v_mfma_f32_32x32x4_2b_bf16">], [SixteenPasses]>;
 def V_MFMA_F32_16X16X4BF16_1K : MFMA<16, 2, [GFX90A<0x64>, GFX940<0x5e, "v_mfma_f32_16x16x4_4b_bf16">], [EightPasses]>;
 def V_MFMA_F32_4X4X4BF16_1K : MFMA<4, 2, [GFX90A<0x65>, GFX940<0x5f, "v_mfma_f32_4x4x4_16b_bf16">], [TwoPasses]>;
-def V_MFMA_F32_32X32X8BF16_1K : MFMA<16, 2, [GFX90A<0x66>, GFX940<0x60, "v_mfma_f32_32x32x8_bf16">], [SixteenPasses]>;
-def V_MFMA_F32_16X16X16BF16_1K : MFMA<4, 2, [GFX90A<0x67>, GFX940<0x61, "v_mfma_f32_16x16x16_bf16">], [EightPasses]>;
+def V_MFMA_F32_32X32X8BF16_1K : MFMA<16, 2, [GFX90A<0x66>, GFX940<0x60, "v_mfma_f32_32x32x8_bf16">], [SixteenPasses, FasterOnCdna3]>;
+def V_MFMA_F32_16X16X16BF16_1K : MFMA<4, 2, [GFX90A<0x67>, GFX940<0x61, "v_mfma_f32_16x16x16_bf16">], [EightPasses, FasterOnCdna3]>;
 def V_MFMA_F64_16X16X4F64 : MFMA<8, 2, [GFX90A<0x6e>, GFX940<0x6e, "v_mfma_f64_16x16x4_f64">], [SixteenPasses, DoubleMatrix]>;
 def V_MFMA_F64_4X4X4F64 : MFMA<2, 2, [GFX90A<0x6f>, GFX940<0x6f, "v_mfma_f64_4x4x4_4b_f64">], [FourPasses, DoubleMatrix]>;
 def V_MFMA_I32_32X32X16_I8 : MFMA<16, 2, [GFX940<0x56>], [EightPasses]>;
@@ -105,6 +107,15 @@ let Needs = [Fp8] in {
   def V_SMFMAC_F32_32X32X64_FP8_FP8 : SMFMAC<16, 4, [GFX950<0x53>], [EightPasses]>;
 }
 
+// Cbsz and Blgp give the formats of the factors: 0 and 1 have 8 bits and take 8
+// registers, 2 and 3 have 6 bits and take 6, and 4 has 4 bits and takes 4.
+class MixedFormats<int result, list<At> numbers, list<Trait> traits>
+    : MFMA<result, 0, numbers, traits> {
+  let Sources = [Matrix<Src0, 0>, Matrix<Src1, 0>, Addend<Dwords<result>>, Bitfield<Cbsz>, Bitfield<Blgp>];
+}
+def V_MFMA_F32_16X16X128_F8F6F4 : MixedFormats<4, [GFX950<0x2d>], [EightPasses]>;
+def V_MFMA_F32_32X32X64_F8F6F4 : MixedFormats<16, [GFX950<0x2e>], [SixteenPasses]>;
+
 // A matrix that is spread over the wave takes half as many registers in wave64.
 class Spread<int size, list<Modifier> modifiers = []> : DataType<"Tuple", size, modifiers> {
   let SizeInWave64 = !srl(!add(size, 1), 1);
@@ -138,3 +149,22 @@ def V_WMMA_F32_16X16X16_FP8_BF8_SPREAD : WMMA<8, Spread<2>, [GFX12<0x47, "v_wmma
 def V_WMMA_F32_16X16X16_BF8_FP8_SPREAD : WMMA<8, Spread<2>, [GFX12<0x48, "v_wmma_f32_16x16x16_bf8_fp8">]>;
 def V_WMMA_F32_16X16X16_BF8_BF8_SPREAD : WMMA<8, Spread<2>, [GFX12<0x49, "v_wmma_f32_16x16x16_bf8_bf8">]>;
 def V_WMMA_I32_16X16X32_IU4_SPREAD : WMMA<8, Spread<2, [Neg]>, [GFX12<0x4a, "v_wmma_i32_16x16x32_iu4">], [Clamps]>;
+
+// The first factor is sparse, and Src3 says where its elements belong.
+class SWMMAC<int result, int sparse, int number, list<Modifier> signs = []>
+    : Vector<SparseWmma, [VectorResult<Spread<result>>],
+             [InVgpr<Src0, Spread<sparse, signs>>, InVgpr<Src1, Spread<!mul(2, sparse), signs>>,
+              Tied<Src2, Spread<result>, [Vgpr], Dst>, InVgpr<Src3, B32>], [GFX12<number>],
+             [IsMatrix, CrossesLanes, EarlyClobber] # !if(!empty(signs), []<Trait>, [Clamps])>;
+
+def V_SWMMAC_F32_16X16X32_F16 : SWMMAC<8, 4, 0x50>;
+def V_SWMMAC_F32_16X16X32_BF16 : SWMMAC<8, 4, 0x51>;
+def V_SWMMAC_F16_16X16X32_F16 : SWMMAC<4, 4, 0x52>;
+def V_SWMMAC_BF16_16X16X32_BF16 : SWMMAC<4, 4, 0x53>;
+def V_SWMMAC_I32_16X16X32_IU8 : SWMMAC<8, 2, 0x54, [Neg]>;
+def V_SWMMAC_I32_16X16X32_IU4 : SWMMAC<8, 1, 0x55, [Neg]>;
+def V_SWMMAC_I32_16X16X64_IU4 : SWMMAC<8, 2, 0x56, [Neg]>;
+def V_SWMMAC_F32_16X16X32_FP8_FP8 : SWMMAC<8, 2, 0x57>;
+def V_SWMMAC_F32_16X16X32_FP8_BF8 : SWMMAC<8, 2, 0x58>;
+def V_SWMMAC_F32_16X16X32_BF8_FP8 : SWMMAC<8, 2, 0x59>;
+def V_SWMMAC_F32_16X16X32_BF8_BF8 : SWMMAC<8, 2, 0x5a>;

@@ -74,5 +74,9 @@ def V_DOT4_F32_BF8_FP8 : Dot<Elements, F32, [GFX12<0x25>], []>;
 def V_DOT4_F32_FP8_FP8 : Dot<Elements, F32, [GFX12<0x26>], []>;
 def V_DOT4_F32_BF8_BF8 : Dot<Elements, F32, [GFX12<0x27>], []>;
 
+// These round the sum to 16 bits.
+def V_DOT2_F16_F16 : VOP<F16, [Dwords<1>, Dwords<1>, F16], [GFX11<0x266>], [IsDot]>;
+def V_DOT2_BF16_BF16 : VOP<B16, [BfloatPair, BfloatPair, Dwords<1>], [GFX11<0x267>], [IsDot]>;
+
 def : Variant<V_DOT2_F32_F16, "v_dot2c_f32_f16", VopAccumulateDot, [GFX908<0x137>, GFX10<0x102>, GFX11<0x102, "v_dot2acc_f32_f16">, GFX12<Gone>]>;
 def : Variant<V_DOT4_I32_I8, "v_dot4c_i32_i8", VopAccumulateDot, [GFX908<0x139>, GFX10<0x10d>, GFX11<Gone>]>;

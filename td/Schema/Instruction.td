@@ -113,6 +113,13 @@ class Mirrors<Instruction first, Instruction second> {
 // Each branches when the other does not.
 class Opposites<Instruction first, Instruction second> : Mirrors<first, second>;
 
+// Instructions that meet the conditions differ in these traits.
+class Adjust<list<Condition> when, list<Trait> gains, list<Trait> loses = []> {
+  list<Condition> When = when;
+  list<Trait> Gains = gains;
+  list<Trait> Loses = loses;
+}
+
 // Cycles until the result is ready. The largest figure that applies counts.
 class Latency<list<Condition> when, int cycles> {
   list<Condition> When = when;

@@ -102,6 +102,8 @@ Operand Sampler::makeOperand(const InstrInfo &Info, const Form &F,
                              unsigned Index, unsigned Class) const {
   const OperandInfo &Place = Info.operand(Index);
   unsigned Size = T.sizeOf(Place);
+  if (!Size && Info.is(trait::IsMatrix))
+    Size = 8;
   if (!Size)
     Size = std::max<unsigned>(F.operand(Index).Size, 1);
   unsigned Step = Info.is(trait::IsMatrix) ? 34 : 14;

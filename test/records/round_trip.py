@@ -24,11 +24,13 @@ def faults(cpu, features):
         yield "encoding-samples failed"
     command = ["llvm-mc", "-triple=amdgcn", f"-mcpu={cpu}", f"-mattr={features}", "-show-encoding"]
     result = run(*command, text=samples.stdout)
-    refused = {int(line) - 1: why for line, why in re.findall(r":(\d+):\d+: (error.*)", result.stderr)}
+    refused = {
+        int(line) - 1: why for line, why in re.findall(r":(\d+):\d+: (error.*)", result.stderr)
+    }
     theirs = (line for line in result.stdout.splitlines() if "encoding:" in line)
     for index, line in enumerate(ours):
         answer = refused.get(index) or next(theirs, "nothing")
-        if tidy(line) != tidy(answer):
+        if line.split() != answer.split() and tidy(line) != tidy(answer):
             yield f"{tidy(line)}\n    llvm-mc: {tidy(answer)}"
 
 

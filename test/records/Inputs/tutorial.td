@@ -1,0 +1,2 @@
+include "GfxGen.td"
+include "my-gpu.td"
