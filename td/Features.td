@@ -32,6 +32,7 @@ def ArchitectedScratch : Feature<"the hardware sets up scratch; the stack uses s
 def ArchitectedGroupIds : Feature<"group ids arrive in trap temporaries">;
 def PackedItemIds : Feature<"the three work-item ids arrive in one register">;
 def KernargPreload : Feature<"kernel arguments can arrive in scalar registers">;
+def ShortProgramCounter : Feature<"reading the program counter gives 48 bits, without their sign">;
 def IeeeModeBit : Feature<"the mode register has the IEEE and DX10 clamp bits">;
 
 // Arithmetic.
@@ -99,6 +100,7 @@ def TupleAlignment : Limit<1, "the alignment of tuples of vector registers">;
 def MaxWaves : Limit<10, "waves on a SIMD">;
 def SimdsPerCu : Limit<4, "SIMDs of a compute unit">;
 def GroupsPerCu : Limit<16, "groups of several waves on a compute unit">;
+def FlatScratchRegister : Limit<20, "the hardware register that holds the low half of flat scratch, if no operand does">;
 def MaxUserSgprs : Limit<16, "scalar registers that a launch can fill">;
 def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group can have">;
 def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;

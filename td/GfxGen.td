@@ -38,3 +38,16 @@ include "Hazards.td"
 
 include "Atomics.td"
 include "MemoryModel.td"
+
+include "Schema/Convention.td"
+include "Conventions.td"
+include "Accesses.td"
+
+include "Schema/Rule.td"
+include "Operations.td"
+include "Rules/Intrinsics.td"
+include "Rules/Simplify.td"
+include "Rules/IntegerExpansions.td"
+include "Rules/Integer.td"
+include "Rules/FloatExpansions.td"
+include "Rules/Float.td"

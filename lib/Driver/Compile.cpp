@@ -2,6 +2,7 @@
 
 #include "Driver/Compile.h"
 
+#include "CodeGen/CodeGen.h"
 #include "Driver/Errors.h"
 #include "Driver/PassLog.h"
 #include "Driver/Schedule.h"
@@ -97,8 +98,8 @@ Error compileFunction(uint32_t Index, const ModuleInfo &Info,
   const FunctionInfo &Own = Info.Functions[Index];
   MachineFunction MF(*Own.Machine, *Own.Source);
   MF.IsEntryPoint = Own.IsEntryPoint;
-  if (MF.Blocks.empty())
-    return createStringError("this build has no code generator");
+  if (Error Failure = generateCode(MF, Info, Opts, Log))
+    return Failure;
   if (Error Failure = finish(MF, Info, Opts, Log))
     return Failure;
   Result.Info = &Own;

@@ -31,6 +31,9 @@ struct VirtualRegister {
   Bank File;
   uint8_t Size;
   uint16_t Fixed = Anywhere; ///< The physical register that it must get.
+  bool IsMask = false;
+  /// Its lanes hold spilled scalars, so it is live everywhere.
+  bool HoldsLanes = false;
 };
 
 /// Blocks are in layout order. A block runs into the next one unless it ends

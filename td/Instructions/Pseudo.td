@@ -7,6 +7,9 @@ class PseudoInstruction<list<Trait> traits = []>
 
 def COPY : PseudoInstruction;  // result <- source
 def UNDEF : PseudoInstruction; // result
+// result <- symbol; its three instructions must stay together.
+def PC_ADDRESS : PseudoInstruction { let Writes = [UsesScc]; }
+def KEEP_ALIVE : PseudoInstruction<[SideEffects]>; // its sources, up to here
 def ENTRY : PseudoInstruction<[SideEffects]>; // what the function receives
 def FENCE : PseudoInstruction<[SideEffects, Loads, Stores]>;
 def INLINE_ASM : PseudoInstruction<[SideEffects]>;

@@ -1,0 +1,79 @@
+// Emits the table of calling conventions.
+
+#include "Emitter.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+
+namespace gfxgen::gen {
+namespace {
+
+std::string run(const Record *Run) {
+  return braces(Run->getValueAsInt("First"), Run->getValueAsInt("Count"));
+}
+
+std::string preservedWords(const Record *Def) {
+  std::array<uint64_t, 12> Words{};
+  for (const Record *Run : Def->getValueAsListOfDefs("Preserved"))
+    for (int64_t Register :
+         seq(Run->getValueAsInt("First"),
+             Run->getValueAsInt("First") + Run->getValueAsInt("Count")))
+      Words.at(Register / 64) |= uint64_t(1) << Register % 64;
+  return std::apply([](auto... Word) { return braces(Word...); }, Words);
+}
+
+uint32_t callersOf(const Model &M, const Record *Callee) {
+  uint32_t Callers = 0;
+  for (auto [Index, Caller] : enumerate(M.all("Convention")))
+    for (const Record *Rule : M.all("MayCall"))
+      if (is_contained(Rule->getValueAsListOfDefs("Callers"), Caller) &&
+          is_contained(Rule->getValueAsListOfDefs("Callees"), Callee))
+        Callers |= 1U << Index;
+  return Callers;
+}
+
+void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
+  OS << "[] {\n  Convention C{\"" << Def->getValueAsString("Spelling") << "\", "
+     << Def->getValueAsInt("Number") << ", "
+     << (Def->getValueAsBit("IsEntryPoint") ? "true" : "false") << "};\n";
+  auto Assign = [&](StringRef Field, const Twine &Value) {
+    OS << "  C." << Field << " = " << Value << ";\n";
+  };
+  for (StringRef Field :
+       {"Source", "Return", "WaitsForArguments", "WaitsForResults"}) {
+    const Record *Value = Def->getValueAsDef(Field);
+    Assign(Field, Value->getDirectSuperClasses().front().first->getName() +
+                      "::" + Value->getName());
+  }
+  for (StringRef Field : {"InRegArguments", "Arguments", "InRegResults",
+                          "Results", "ReservedForInputs"})
+    Assign(Field, run(Def->getValueAsDef(Field)));
+  for (StringRef Field :
+       {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer"})
+    Assign(Field, Twine(Def->getValueAsDef(Field)->getValueAsInt("First")));
+  for (const Record *Input : Def->getValueAsListOfDefs("Inputs"))
+    Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")
+               .str(),
+           run(Input->getValueAsDef("Where")));
+  Assign("PreservedWords", preservedWords(Def));
+  Assign("Callers", Twine(callersOf(M, Def)));
+  OS << "  return C;\n}(),\n";
+}
+
+void emitConventions(const Model &M, raw_ostream &OS) {
+  DenseMap<int64_t, const Record *> ByNumber;
+  OS << "static constexpr Convention Conventions[] = {\n";
+  for (const Record *Def : M.all("Convention")) {
+    if (!ByNumber.try_emplace(Def->getValueAsInt("Number"), Def).second)
+      PrintFatalError(Def, "another convention has this number");
+    emitConvention(M, Def, OS);
+  }
+  OS << "};\n";
+}
+
+const Emitter Conventions("Conventions.inc", emitConventions);
+
+} // namespace
+} // namespace gfxgen::gen

@@ -1,0 +1,272 @@
+// Emits the rules' results as tables, and their patterns as code: a switch on
+// the root, then one test for each rule and order of commutative arguments.
+
+#include "Emitter.h"
+#include "Rules.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+
+namespace gfxgen::gen {
+namespace {
+
+std::vector<Pattern> commutedForms(const Pattern &Original) {
+  std::vector<Pattern> Forms{Original};
+  for (auto [Index, Arg] : enumerate(Original.Args)) {
+    std::vector<Pattern> Longer;
+    for (const Pattern &Inner : commutedForms(Arg)) {
+      for (const Pattern &Form : Forms) {
+        Longer.push_back(Form);
+        Longer.back().Args[Index] = Inner;
+      }
+    }
+    Forms = std::move(Longer);
+  }
+  if (!Original.Operation || !hasProperty(Original.Operation, "Commutative"))
+    return Forms;
+  const Pattern &Left = Original.Args[0], &Right = Original.Args[1];
+  // The builder puts a constant last. A value named twice may be either one.
+  if (Right.isConstant() || (!Left.Operation && !Right.Operation &&
+                             Left.Leaf == Right.Leaf && !Original.IsShared))
+    return Forms;
+  for (size_t Index = 0, Count = Forms.size(); Index != Count; ++Index) {
+    Forms.push_back(Forms[Index]);
+    std::swap(Forms.back().Args[0], Forms.back().Args[1]);
+  }
+  return Forms;
+}
+
+/// Writes the test for one form of one rule.
+class TestWriter {
+public:
+  explicit TestWriter(const RuleRecord &Rule) : Rule(Rule) {}
+
+  void write(const Pattern &Root, unsigned Condition, size_t Index,
+             raw_ostream &OS) {
+    if (Condition)
+      Tests.push_back("M.Rules.holds(" + std::to_string(Condition) + ")");
+    if (Rule.For == Goal::Select && Rule.ForScalars != Rule.ForVectors)
+      Tests.push_back(Rule.ForScalars ? "IsScalar" : "!IsScalar");
+    testHints(Root, "Root");
+    for (auto [Position, Arg] : enumerate(Root.Args))
+      test(Arg, "Args[" + std::to_string(Position) + "]");
+    if (!Rule.Def->isValueUnset("Guard"))
+      Tests.push_back(evaluate(Rule.Def->getValueAsDag("Guard"), ""));
+    OS << "    if (" << (Tests.empty() ? "true" : join(Tests, " && ")) << ") {";
+    for (auto [Slot, Name] : enumerate(Rule.Names))
+      OS << " M.Bound[" << Slot << "] = " << Paths.at(Name) << ";";
+    OS << " return Rules + " << Index << "; }\n";
+  }
+
+private:
+  void testHints(const Pattern &P, const std::string &Node) {
+    for (const Record *Hint : P.Hints)
+      Tests.push_back("(" + Node + ".Flags & hint::" + Hint->getName().str() +
+                      ")");
+  }
+
+  void testLeaf(const Record *Leaf, const std::string &Path) {
+    const std::string Node = "G[" + Path + "]";
+    const std::pair<StringRef, std::string> Flags[] = {
+        {"IsConstant", Node + ".isConstant()"},
+        {"IsPowerOfTwo", "llvm::isPowerOf2_64(" + Node + ".constant())"},
+        {"IsLowMask", "llvm::isMask_64(" + Node + ".constant())"},
+        {"IsQuiet", "isQuiet(G, " + Path + ")"},
+        {"IsUndefined", Node + ".Code == Op::undefined"},
+        {"IsScalar", Node + ".Varies == Spread::Scalar"},
+        {"IsDivergent", Node + ".Varies == Spread::Divergent"}};
+    for (const auto &[Field, Test] : Flags)
+      if (Leaf->getValueAsBit(Field))
+        Tests.push_back(Test);
+    for (auto [Field, Relation] : {std::pair("Min", ">="), {"Max", "<="}})
+      if (!Leaf->isValueUnset(Field))
+        Tests.push_back(Node + ".signedConstant() " + Relation + " " +
+                        std::to_string(Leaf->getValueAsInt(Field)));
+    for (StringRef Field : {"LeadingZeros", "TrailingZeros", "SignBits"})
+      if (int64_t Least = Leaf->getValueAsInt(Field))
+        Tests.push_back(Node + ".Known." + Field.str() +
+                        " >= " + std::to_string(Least));
+  }
+
+  void test(const Pattern &P, const std::string &Path) {
+    const std::string Node = "G[" + Path + "]";
+    if (!P.Name.empty() && !Paths.try_emplace(P.Name, Path).second)
+      Tests.push_back(Path + " == " + Paths[P.Name]);
+    if (P.Number)
+      Tests.push_back(Node + ".isConstant() && " + Node +
+                      ".constant() == " + std::to_string(*P.Number) + "U");
+    if (P.Leaf)
+      testLeaf(P.Leaf, Path);
+    if (!P.Operation)
+      return;
+    Tests.push_back(Node + ".Code == Op::" + P.Operation->getName().str());
+    testHints(P, Node);
+    if (Rule.For != Goal::Rewrite)
+      Tests.push_back((P.IsShared ? "M.seesThrough(" : "M.absorbs(") + Path +
+                      ")");
+    for (auto [Index, Arg] : enumerate(P.Args))
+      test(Arg, (P.Args.size() > 3 ? "G.args(" + Path + ")" : Node + ".Args") +
+                    "[" + std::to_string(Index) + "]");
+  }
+
+  std::string evaluate(const Init *Value, StringRef Name) {
+    if (std::optional<uint64_t> Number = numberIn(Value, Rule.Def))
+      return std::to_string(*Number) + "U";
+    const auto *Dag = dyn_cast<DagInit>(Value);
+    if (!Dag && !Paths.contains(Name))
+      PrintFatalError(Rule.Def, "the pattern does not bind $" + Name);
+    if (!Dag)
+      return "G[" + Paths.at(Name) + "].constant()";
+    std::string Call = "fold(Op::" + Dag->getOperator()->getAsString();
+    for (unsigned Index = 0; Index != Dag->getNumArgs(); ++Index)
+      Call += ", " + evaluate(Dag->getArg(Index), Dag->getArgNameStr(Index));
+    return Call + ").value_or(0)";
+  }
+
+  const RuleRecord &Rule;
+  std::vector<std::string> Tests;
+  StringMap<std::string> Paths;
+};
+
+class RulesWriter {
+public:
+  RulesWriter(const Model &M, raw_ostream &OS) : Book(M), OS(OS) {
+    for (const Processor &P : M.processors())
+      Everywhere |= ProcessorSet(1) << P.Index;
+  }
+
+  void write() {
+    findSupport();
+    writeResults();
+    writeMatcher(Goal::Rewrite, "Rewrite");
+    writeMatcher(Goal::Select, "Selection");
+    writeMatcher(Goal::Test, "Test");
+    writeRuleSet();
+  }
+
+private:
+  void findSupport();
+  void writeResults();
+  unsigned conditionOf(const RuleRecord &Rule);
+  void writeMatcher(Goal For, StringRef Name);
+  void writeRuleSet();
+
+  RuleBook Book;
+  raw_ostream &OS;
+  ProcessorSet Everywhere = 0;
+  std::vector<ProcessorSet> Supported, OnScalarUnit; ///< By operation.
+  std::vector<std::string> Conditions{"true"};
+};
+
+/// A rewrite holds only where the operations that it makes can be compiled.
+void RulesWriter::findSupport() {
+  for (const Record *Def : Book.Operations)
+    Supported.push_back(hasProperty(Def, "Builtin") ? Everywhere : 0);
+  OnScalarUnit = Supported;
+  auto Reach = [&](const RuleRecord &Rule) {
+    ProcessorSet Set = Rule.Processors;
+    for (const ResultStep &Step : Rule.Steps)
+      if (Rule.For == Goal::Rewrite)
+        Set &= Supported[Step.Code];
+    return Set;
+  };
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (const RuleRecord &Rule : Book.Rules) {
+      unsigned Root = Book.Numbers.at(Rule.Root.Operation);
+      if (Rule.For == Goal::Test ||
+          any_of(Rule.Root.Args, [](auto &Arg) { return Arg.Operation; }))
+        continue;
+      Changed |= (Reach(Rule) & ~Supported[Root]) != 0;
+      Supported[Root] |= Reach(Rule);
+      if (Rule.For == Goal::Select && Rule.ForScalars && Rule.isGeneral())
+        OnScalarUnit[Root] |= Rule.Processors;
+    }
+  }
+  for (RuleRecord &Rule : Book.Rules)
+    Rule.Processors = Reach(Rule);
+}
+
+void RulesWriter::writeResults() {
+  auto Spell = [](const ResultArg &Arg) {
+    return braces("ArgKind::" + Arg.Kind, "ArgPart::" + Arg.Part, Arg.Mods,
+                  Arg.Value);
+  };
+  Table Args, Steps;
+  std::string Rows;
+  for (const RuleRecord &Rule : Book.Rules) {
+    std::vector<std::string> Run;
+    for (const ResultStep &Step : Rule.Steps)
+      Run.push_back(braces("StepKind::" + Step.Kind, Step.Args.size(),
+                           Step.Code, Step.CodeInWave64,
+                           Args.add(map_to_vector(Step.Args, Spell)),
+                           Step.Flags));
+    Rows += braces(Steps.add(Run), Run.size(), Rule.Names.size(),
+                   Spell(Rule.Result)) +
+            ",\n";
+  }
+  Args.write(OS, "RuleArg RuleArgs");
+  Steps.write(OS, "RuleStep RuleSteps");
+  OS << "const Rule Rules[] = {\n" << Rows << "};\n";
+}
+
+unsigned RulesWriter::conditionOf(const RuleRecord &Rule) {
+  std::string Text = "true";
+  if (Rule.Processors != Everywhere)
+    Text += " && (Processor & 0x" + utohexstr(Rule.Processors) + ")";
+  for (const auto *List : {&Rule.When, &Rule.Unless})
+    for (const Record *Def : *List)
+      Text += (List == &Rule.When ? " && " : " && !") +
+              (Def->isSubClassOf("Mode")
+                   ? "Machine.has(Feature::" + Def->getName().str() + ")"
+                   : "Mode." + Def->getValueAsString("FieldName").str());
+  if (!is_contained(Conditions, Text))
+    Conditions.push_back(Text);
+  return find(Conditions, Text) - Conditions.begin();
+}
+
+void RulesWriter::writeMatcher(Goal For, StringRef Name) {
+  MapVector<const Record *, std::string> Cases;
+  for (auto [Index, Rule] : enumerate(Book.Rules)) {
+    if (Rule.For != For || !Rule.Processors)
+      continue;
+    raw_string_ostream Case(Cases[Rule.Root.Operation]);
+    Case << "    // " << dagOf(Rule.Def, "Pattern")->getAsString() << ", "
+         << SrcMgr.getFormattedLocationNoOffset(Rule.Def->getLoc().front())
+         << "\n";
+    for (const Pattern &Form : commutedForms(Rule.Root))
+      TestWriter(Rule).write(Form, conditionOf(Rule), Index, Case);
+  }
+  OS << "const Rule *match" << Name
+     << "(Match &M, const Node &Root, const Ref *Args) {\n"
+     << "  const Graph &G = M.G;\n"
+     << "  [[maybe_unused]] const bool IsScalar = Root.Varies == "
+        "Spread::Scalar;\n"
+     << "  switch (Root.Code) {\n";
+  for (const auto &[Operation, Tests] : Cases)
+    OS << "  case Op::" << Operation->getName() << ":\n"
+       << Tests << "    return nullptr;\n";
+  OS << "  default:\n    return nullptr;\n  }\n}\n";
+}
+
+void RulesWriter::writeRuleSet() {
+  OS << "RuleSet::RuleSet(const Target &Machine, const FloatMode &Mode)\n"
+     << "    : Processor(uint64_t(1) << Machine.processorIndex()) {\n"
+     << "  static_assert(" << Conditions.size() << " <= MaxConditions);\n";
+  for (auto [Index, Text] : enumerate(Conditions))
+    OS << "  Conditions[" << Index << "] = " << Text << ";\n";
+  OS << "}\nconst RuleSet::Support RuleSet::Supports[] = {\n";
+  for (auto [Anywhere, Scalar] : zip(Supported, OnScalarUnit))
+    OS << braces(Anywhere, Scalar) << ",\n";
+  OS << "};\n";
+}
+
+void emitRules(const Model &M, raw_ostream &OS) { RulesWriter(M, OS).write(); }
+
+const Emitter RulesEmitter("Rules.inc", emitRules);
+
+} // namespace
+} // namespace gfxgen::gen

@@ -1,0 +1,161 @@
+// Rounds of liveness, coalescing and assignment. A round that finds too few
+// registers spills, and the next starts afresh; most functions need one.
+
+#include "Allocate/Allocate.h"
+
+#include "Allocate/Spill.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+/// With fewer instructions than this, every branch reaches its target.
+constexpr size_t ShortFunction = 6000;
+/// Room for reloads, and for the gaps that tuples leave.
+constexpr unsigned MarginStep = 4;
+/// After this many rounds, spilling aims at an end and no longer at good code.
+constexpr unsigned PatientRounds = 4;
+
+class Allocator {
+public:
+  explicit Allocator(Context &Ctx);
+  Expected<Allocation> run();
+
+private:
+  BankRules rulesFor(Bank File, unsigned First, unsigned Count) const;
+  void reserveLongBranchPair();
+  unsigned limitOf(const BankRules &Rules) const {
+    return BankSet::Size - Rules.Reserved.count() -
+           (Rules.File == Bank::Vector ? Result.LaneHolders.size() : 0);
+  }
+  void reserveSaveLanes();
+  Expected<bool> assign(const Groups &All, Spiller &Spills, unsigned Round);
+
+  Context &Ctx;
+  MachineFunction &MF;
+  Allocation Result;
+  SpillState State{Result, 0};
+  BankRules Banks[3];
+  unsigned Margins[2] = {MarginStep, MarginStep};
+};
+
+BankRules Allocator::rulesFor(Bank File, unsigned First, unsigned Count) const {
+  return {File, First, BankSet::of(RegisterSet().set() << Count, 0),
+          BankSet::of(Ctx.Abi.preserved(), First)};
+}
+
+Allocator::Allocator(Context &Ctx) : Ctx(Ctx), MF(Ctx.MF) {
+  const Convention &Abi = Ctx.Abi;
+  const Budget Limits = Ctx.budget();
+  Banks[0] = rulesFor(Bank::Scalar, reg::S0, Limits.Sgprs);
+  Banks[1] = rulesFor(Bank::Vector, reg::V0, Limits.Vgprs);
+  Banks[2] = rulesFor(Bank::Accumulator, reg::A0, Ctx.Info.MaxAgprs);
+
+  BankSet &Reserved = Banks[0].Reserved;
+  Reserved.remove(reg::VCC);
+  Reserved.remove(reg::VCC + 1);
+  for (unsigned Word = 0; Word != 4 && Ctx.usesBufferScratch(); ++Word)
+    Reserved.add(Abi.StackDescriptor + Word);
+  if (!Abi.IsEntryPoint || Ctx.MovesStackPointer) {
+    Reserved.add(Abi.StackPointer);
+    Reserved.add(Abi.FramePointer);
+  }
+  if (Abi.IsEntryPoint && !Ctx.HasCalls &&
+      none_of(MF.Registers, [](const VirtualRegister &Reg) {
+        return Reg.File == Bank::Accumulator;
+      }))
+    State.SpareAgprs = Ctx.Info.MaxAgprs;
+}
+
+void Allocator::reserveLongBranchPair() {
+  size_t Size = 0;
+  for (const MachineBlock &Block : MF.Blocks)
+    Size += Block.Insts.size();
+  for (StringRef Text : MF.AsmTexts)
+    Size += Text.contains('.') ? ShortFunction : Text.count('\n');
+  if (MF.LongBranchPair || Size < ShortFunction || MF.Blocks.size() == 1)
+    return;
+  BankRules &Rules = Banks[0];
+  for (unsigned Pair = reg::VCC - 2; Pair && !MF.LongBranchPair; Pair -= 2) {
+    if (Rules.Reserved.has(Pair) || Rules.Reserved.has(Pair + 1) ||
+        Rules.Dear.has(Pair))
+      continue;
+    MF.LongBranchPair = Pair;
+    Rules.Reserved.add(Pair);
+    Rules.Reserved.add(Pair + 1);
+  }
+}
+
+void Allocator::reserveSaveLanes() {
+  if (Ctx.Abi.IsEntryPoint)
+    return;
+  RegisterSet Written;
+  for (auto [First, Reg] : zip(Result.Assigned, MF.Registers))
+    for (unsigned Word = 0; Word != Reg.Size && First < reg::V0; ++Word)
+      Written.set(First + Word);
+  State.reserveLanes(MF,
+                     Result.LanesTaken + scalarsToSave(Ctx, Written).count());
+  Result.Assigned.resize(MF.Registers.size(), VirtualRegister::Anywhere);
+}
+
+/// Whether every group found room. If not, Spills has picked something.
+Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
+                                 unsigned Round) {
+  static constexpr const char *Names[] = {"scalar", "vector", "accumulation"};
+  Result.Assigned.assign(MF.Registers.size(), VirtualRegister::Anywhere);
+  for (auto [Index, Rules] : enumerate(Banks)) {
+    if (Rules.File == Bank::Vector)
+      reserveSaveLanes();
+    const SmallVector<uint32_t> Failed =
+        assignBank(All, Rules, Result.Assigned);
+    if (Failed.empty())
+      continue;
+    // The groups that happened to come last are seldom the cheapest to spill.
+    const bool Lowers = Rules.File != Bank::Accumulator;
+    if (Round >= PatientRounds || Ctx.HasCalls)
+      for (uint32_t Leader : Failed)
+        Spills.pickGroup(Leader);
+    for (; Lowers && !Spills.hasPicked() && Margins[Index] < BankSet::Size;
+         Margins[Index] += MarginStep)
+      Spills.relievePressure(Rules, limitOf(Rules), Margins[Index] + MarginStep,
+                             true);
+    if (Spills.hasPicked())
+      return false;
+    return createStringError(Twine("its instructions need more ") +
+                             Names[Index] + " registers at once than the " +
+                             Twine(limitOf(Rules)) + " that it may use");
+  }
+  return true;
+}
+
+Expected<Allocation> Allocator::run() {
+  for (unsigned Round = 0;; ++Round) {
+    reserveLongBranchPair();
+    Liveness Live(MF);
+    const Groups All(MF, Live);
+    Spiller Spills(Ctx, All, State);
+    for (auto [Rules, Margin] : zip(Banks, Margins))
+      Spills.relievePressure(Rules, limitOf(Rules), Margin, false);
+    if (!Spills.hasPicked()) {
+      Expected<bool> Done = assign(All, Spills, Round);
+      if (!Done)
+        return Done.takeError();
+      if (*Done) {
+        for (uint32_t Reg = 0; Reg + 1 != Live.FirstUnit.size(); ++Reg)
+          if (auto [Leader, Offset] = All.memberOf(Reg); Leader != Reg)
+            Result.Assigned[Reg] = Result.Assigned[Leader] + Offset;
+        return std::move(Result);
+      }
+    }
+    Spills.rewrite(Round + 1 < PatientRounds);
+  }
+}
+
+} // namespace
+
+Expected<Allocation> allocateRegisters(Context &Ctx) {
+  return Allocator(Ctx).run();
+}
+
+} // namespace gfxgen

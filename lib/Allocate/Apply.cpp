@@ -1,0 +1,159 @@
+// Puts physical registers into the code, and turns copies into moves.
+
+#include "Allocate/Allocate.h"
+
+#include "Allocate/Liveness.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+class Applier {
+public:
+  Applier(MachineFunction &MF, const Allocation &Found)
+      : MF(MF), Machine(MF.Machine), Found(Found) {}
+  RegisterSet run();
+
+private:
+  void add(Opcode Op, Operand Def, ArrayRef<Operand> Sources) {
+    Insts.push_back(MF.create(Op, Def, Sources));
+    Insts.back()->Location = Location;
+  }
+  bool widenLastMove(Operand To, Operand From);
+  void moveWord(Operand To, Operand From);
+  void expandCopy(Operand To, Operand From);
+  void expandAddress(Operand To, Operand Symbol);
+  void visit(Inst *I);
+
+  MachineFunction &MF;
+  const Target &Machine;
+  const Allocation &Found;
+  std::vector<Inst *> Insts;
+  RegisterSet Written;
+  unsigned Highest[3] = {};
+  const Inst *LastMove = nullptr;
+  uint32_t Location = 0;
+};
+
+/// Makes one move of a pair out of the last instruction and this.
+bool Applier::widenLastMove(Operand To, Operand From) {
+  if (Insts.empty() || Insts.back() != LastMove || To.Value % 2 == 0 ||
+      (*LastMove)[0].Value + 1 != To.Value || (*LastMove)[1].Kind != From.Kind)
+    return false;
+  Operand Pair = (*LastMove)[1];
+  Pair.Size = 2;
+  if (Pair.slice(1) != From || (Pair.isPhys() && Pair.Value % 2))
+    return false;
+  To = Operand::phys(To.Value - 1, 2);
+  const Bank File = MF.bankOf(To);
+  const Opcode Wide =
+      File == Bank::Scalar ? Opcode::S_MOV_B64 : Opcode::V_MOV_B64;
+  const bool Packs = File == Bank::Vector &&
+                     Machine.has(Opcode::V_PK_MOV_B32) &&
+                     (Pair.isPhys() || !Pair.Value);
+  if (!Packs && !Machine.has(Wide))
+    return false;
+  if (Pair.isImm() && !Target::isInlineConstant(Pair, OperandType::B64))
+    return false;
+  Insts.pop_back();
+  if (Machine.has(Wide)) {
+    add(Wide, To, Pair);
+  } else {
+    Operand High = Pair;
+    High.Mods = Pair.isPhys() ? mod::LoFromHi : 0;
+    add(Opcode::V_PK_MOV_B32, To, {Pair, High});
+  }
+  return true;
+}
+
+void Applier::moveWord(Operand To, Operand From) {
+  const bool FromAgpr = From.isPhys() && MF.bankOf(From) == Bank::Accumulator;
+  Written.set(To.Value);
+  if (MF.bankOf(To) == Bank::Accumulator)
+    return add(FromAgpr ? Opcode::V_ACCVGPR_MOV_B32
+                        : Opcode::V_ACCVGPR_WRITE_B32,
+               To, From);
+  if (FromAgpr)
+    return add(Opcode::V_ACCVGPR_READ_B32, To, From);
+  if (widenLastMove(To, From))
+    return;
+  add(MF.bankOf(To) == Bank::Scalar ? Opcode::S_MOV_B32 : Opcode::V_MOV_B32, To,
+      From);
+  LastMove = Insts.back();
+}
+
+void Applier::expandCopy(Operand To, Operand From) {
+  if (From.isPhys() && From.Value == To.Value)
+    return;
+  // An aperture has no halves.
+  if (From.isPhys() && From.Value > reg::EXEC && From.Value < reg::V0 &&
+      From.Size == 2 && MF.bankOf(To) == Bank::Scalar) {
+    Written.set(To.Value).set(To.Value + 1);
+    return add(Opcode::S_MOV_B64, To, From);
+  }
+  const bool Backwards = From.isPhys() && To.Value - From.Value < To.Size;
+  for (unsigned Step = 0; Step != To.Size; ++Step) {
+    const unsigned Word = Backwards ? To.Size - 1 - Step : Step;
+    moveWord(To.slice(Word), From.slice(Word));
+  }
+}
+
+void Applier::expandAddress(Operand To, Operand Symbol) {
+  SymbolUse High = MF.Symbols[Symbol.Value];
+  High.Part =
+      High.Part == SymbolPart::GotLo ? SymbolPart::GotHi : SymbolPart::Rel32Hi;
+  add(Opcode::S_GETPC_B64, To, {});
+  if (Machine.has(Feature::ShortProgramCounter))
+    add(Opcode::S_SEXT_I32_I16, To.slice(1), To.slice(1));
+  add(Opcode::S_ADD_U32, To.slice(0), {To.slice(0), Symbol});
+  add(Opcode::S_ADDC_U32, To.slice(1), {To.slice(1), MF.symbol(High)});
+}
+
+void Applier::visit(Inst *I) {
+  if (I->Op == Opcode::UNDEF || I->Op == Opcode::KEEP_ALIVE)
+    return;
+  for (Operand &Each : I->operands()) {
+    if (!Each.isVirt())
+      continue;
+    Each.Value = Found.Assigned[Each.Value] + Each.Offset;
+    Each.Offset = 0;
+    Each.Kind = OperandKind::Phys;
+    if (Each.Value >= reg::VCC && Each.Value < reg::V0)
+      MF.Uses.UsesVcc = true;
+    else
+      Highest[Each.Value / 256] =
+          std::max(Highest[Each.Value / 256], Each.Value % 256 + Each.Size);
+  }
+  Location = I->Location;
+  if (I->Op == Opcode::COPY)
+    return expandCopy((*I)[0], (*I)[1]);
+  for (Operand Def : I->defs())
+    for (unsigned Word = 0; Word != Def.Size && I->Op != Opcode::ENTRY; ++Word)
+      Written.set(Def.Value + Word);
+  if (I->Op == Opcode::PC_ADDRESS)
+    expandAddress((*I)[0], (*I)[1]);
+  else
+    Insts.push_back(I);
+}
+
+RegisterSet Applier::run() {
+  for (MachineBlock &Block : MF.Blocks) {
+    Insts.clear();
+    for (Inst *I : Block.Insts)
+      visit(I);
+    Block.Insts = Insts;
+  }
+  MF.Uses.Sgprs = std::max(MF.Uses.Sgprs, Highest[0]);
+  MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Highest[1]);
+  MF.Uses.Agprs = Highest[2];
+  return Written;
+}
+
+} // namespace
+
+RegisterSet applyAllocation(MachineFunction &MF, const Allocation &Found) {
+  return Applier(MF, Found).run();
+}
+
+} // namespace gfxgen

@@ -1,0 +1,164 @@
+// First fit in the order in which groups begin, which is optimal for single
+// registers without holes. Whatever has least freedom goes ahead of that order.
+
+#include "Allocate/Assign.h"
+
+#include "Machine/Masks.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+constexpr uint16_t Unassigned = VirtualRegister::Anywhere;
+/// A mask that lives no longer than this goes into VCC, for shorter encodings.
+constexpr unsigned ShortLife = 12;
+
+class BankAssigner {
+public:
+  BankAssigner(const Groups &All, const BankRules &Rules,
+               std::vector<uint16_t> &Assigned)
+      : All(All), MF(All.MF), Live(All.Live), Rules(Rules), Assigned(Assigned),
+        Dear(Rules.Dear), Taken(Live.BlockStarts.back()),
+        FirstHint(MF.Registers.size()), Hints(1) {}
+  SmallVector<uint32_t> run();
+
+private:
+  /// The group would like to start Distance registers after Partner.
+  struct Hint {
+    uint32_t Partner;
+    int32_t Distance;
+    uint32_t Next;
+  };
+
+  ArrayRef<Segment> segmentsOf(uint32_t Leader, unsigned Word) const {
+    if (MF.Registers[Leader].HoldsLanes)
+      return Everywhere;
+    return All.segmentsOf(Live.FirstUnit[Leader] + Word);
+  }
+  void addHints(const Liveness::Copy &Pair);
+  std::vector<uint64_t> order() const;
+  unsigned choose(uint32_t Leader);
+  void take(uint32_t Leader, unsigned Reg);
+
+  const Groups &All;
+  const MachineFunction &MF;
+  const Liveness &Live;
+  const BankRules &Rules;
+  std::vector<uint16_t> &Assigned;
+  BankSet Dear;
+  Occupancy Taken;
+  const Segment Everywhere{0, Live.BlockStarts.back(), 0};
+  std::vector<uint32_t> FirstHint;
+  std::vector<Hint> Hints;
+};
+
+void BankAssigner::addHints(const Liveness::Copy &Pair) {
+  if (MF.bankOf(Pair.To) != Rules.File || MF.bankOf(Pair.From) != Rules.File)
+    return;
+  auto [To, ToAt] = All.memberOf(Pair.To.Value);
+  auto [From, FromAt] = All.memberOf(Pair.From.Value);
+  if (To == From)
+    return;
+  const int Distance =
+      int(FromAt + Pair.From.Offset) - int(ToAt + Pair.To.Offset);
+  Hints.push_back({From, Distance, std::exchange(FirstHint[To], Hints.size())});
+  Hints.push_back(
+      {To, -Distance, std::exchange(FirstHint[From], Hints.size())});
+}
+
+/// Keys that hold a rank, then the first point, then the leader.
+std::vector<uint64_t> BankAssigner::order() const {
+  std::vector<uint64_t> Keys;
+  for (auto [Leader, Reg] : enumerate(MF.Registers)) {
+    if (Reg.File != Rules.File || (!Reg.HoldsLanes && !All.leads(Leader)))
+      continue;
+    Point Start = ~0U;
+    for (unsigned Word = 0; Word != Reg.Size; ++Word)
+      if (ArrayRef<Segment> Own = segmentsOf(Leader, Word); !Own.empty())
+        Start = std::min(Start, Own.front().Start);
+    const uint64_t Rank = Reg.Fixed != Unassigned ? 0
+                          : Reg.HoldsLanes        ? 1
+                          : Reg.Size > 2          ? 2
+                          : Reg.Size > 1          ? 3
+                                                  : 4;
+    if (Start != ~0U)
+      Keys.push_back(Rank << 60 | uint64_t(Start) << 30 | Leader);
+  }
+  std::ranges::sort(Keys);
+  return Keys;
+}
+
+unsigned BankAssigner::choose(uint32_t Leader) {
+  const VirtualRegister &Reg = MF.Registers[Leader];
+  const unsigned Align =
+      tupleAlignment(MF.Machine, Rules.File == Bank::Scalar, Reg.Size);
+  BankSet Blocked, Costly;
+  for (unsigned Word = 0; Word != Reg.Size; ++Word) {
+    BankSet Found = Rules.Reserved;
+    for (const Segment &Span : segmentsOf(Leader, Word))
+      Taken.collect(Span, Found);
+    Blocked |= Found.movedDown(Word);
+    Costly |= Dear.movedDown(Word);
+  }
+  for (uint32_t Index = FirstHint[Leader]; Index; Index = Hints[Index].Next) {
+    const Hint &Each = Hints[Index];
+    const unsigned Wanted =
+        Assigned[Each.Partner] + Each.Distance - Rules.First;
+    if (Assigned[Each.Partner] != Unassigned && Wanted < BankSet::Size &&
+        Wanted % Align == 0 && !Blocked.has(Wanted))
+      return Wanted;
+  }
+  if (Reg.IsMask && !Blocked.has(reg::VCC)) {
+    ArrayRef<Segment> Own = segmentsOf(Leader, 0);
+    if (Own.back().End - Own.front().Start <= ShortLife)
+      return reg::VCC;
+  }
+  const unsigned Cheap = (Costly |= Blocked).firstAbsent(Align);
+  const bool IsVcc = Rules.File == Bank::Scalar && Cheap >= reg::VCC;
+  return Cheap != BankSet::Size && !IsVcc ? Cheap : Blocked.firstAbsent(Align);
+}
+
+void BankAssigner::take(uint32_t Leader, unsigned Reg) {
+  Assigned[Leader] = Rules.First + Reg;
+  for (unsigned Word = 0; Word != MF.Registers[Leader].Size; ++Word, ++Reg) {
+    for (const Segment &Span : segmentsOf(Leader, Word))
+      Taken.take(Span, Reg);
+    Dear.remove(Reg);
+  }
+}
+
+SmallVector<uint32_t> BankAssigner::run() {
+  // The latest hint is tried first.
+  for (const auto *List : {&Live.Preferences, &Live.Copies})
+    for (const Liveness::Copy &Pair : *List)
+      addHints(Pair);
+  for (auto [At, Index] : Live.Calls)
+    Taken.take(At, BankSet::of(MF.Calls[Index].Clobbered, Rules.First));
+
+  SmallVector<uint32_t> Failed;
+  for (uint64_t Key : order()) {
+    const uint32_t Leader = Key & maskTrailingOnes<uint64_t>(30);
+    const unsigned Fixed = MF.Registers[Leader].Fixed;
+    const unsigned Reg =
+        Fixed == Unassigned ? choose(Leader) : Fixed - Rules.First;
+    if (Reg == BankSet::Size)
+      Failed.push_back(Leader);
+    else
+      take(Leader, Reg);
+  }
+  return Failed;
+}
+
+} // namespace
+
+SmallVector<uint32_t> assignBank(const Groups &All, const BankRules &Rules,
+                                 std::vector<uint16_t> &Assigned) {
+  if (none_of(All.MF.Registers, [&](const VirtualRegister &Reg) {
+        return Reg.File == Rules.File;
+      }))
+    return {};
+  return BankAssigner(All, Rules, Assigned).run();
+}
+
+} // namespace gfxgen

@@ -1,0 +1,231 @@
+// Prologues and epilogues. The stack grows upwards, and a frame starts where
+// the stack pointer was on entry: stack arguments, then objects, spills and
+// saves.
+
+#include "Allocate/Allocate.h"
+
+#include "Allocate/Spill.h"
+#include "Machine/Masks.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+RegisterSet scalarsToSave(const Context &Ctx, RegisterSet Written) {
+  for (const CallSite &Site : Ctx.MF.Calls)
+    Written |= Site.Clobbered;
+  Written[Ctx.Abi.FramePointer] = Ctx.MovesStackPointer;
+  Written.reset(Ctx.Abi.StackPointer);
+  return Written & Ctx.Abi.preserved() & ~(RegisterSet().set() << reg::V0);
+}
+
+namespace {
+
+constexpr unsigned StackAlign = 16;
+
+class FrameBuilder {
+public:
+  FrameBuilder(Context &Ctx, const Allocation &Found,
+               const RegisterSet &Written)
+      : Ctx(Ctx), MF(Ctx.MF), Abi(Ctx.Abi), Found(Found), Written(Written),
+        Masks(Ctx.Machine) {}
+  void run();
+
+private:
+  /// A vector register that the function keeps for its caller.
+  struct Save {
+    unsigned Reg;
+    uint32_t Offset;
+  };
+
+  void add(Opcode Op, ArrayRef<Operand> Defs, ArrayRef<Operand> Sources) {
+    Code.push_back(MF.create(Op, Defs, Sources));
+  }
+  Operand stackBytes() {
+    MF.Uses.FrameBytes = alignTo(MF.Uses.FrameBytes, StackAlign);
+    return Operand::imm(MF.Uses.FrameBytes * Ctx.stackScale());
+  }
+  void noteUse(unsigned First, unsigned Count);
+  void addWaveOffset(Operand To, Operand From);
+  void setUpKernel();
+  void planSaves();
+  unsigned findTemporaries();
+  void moveVectors(ArrayRef<Save> Saves, bool Stores);
+  void moveAllVectors(bool Stores);
+  void moveScalars(bool Stores);
+  void setUpCallee();
+
+  Context &Ctx;
+  MachineFunction &MF;
+  const Convention &Abi;
+  const Allocation &Found;
+  RegisterSet Written;
+  const MaskOpcodes Masks;
+  const Operand StackPointer = Operand::phys(Abi.StackPointer);
+  std::vector<Inst *> Code;
+  SmallVector<Save> Saves, HolderSaves;
+  /// Four scalar registers that are free on entry and at the return.
+  unsigned Temporaries = 0;
+};
+
+void FrameBuilder::noteUse(unsigned First, unsigned Count) {
+  MF.Uses.Sgprs = std::max(MF.Uses.Sgprs, First + Count);
+  for (unsigned Word = 0; Word != Count; ++Word)
+    Written.set(First + Word);
+}
+
+void FrameBuilder::addWaveOffset(Operand To, Operand From) {
+  const unsigned Offset =
+      Ctx.InputRegisters[unsigned(Input::ScratchWaveOffset)];
+  MF.Uses.Inputs.add(Input::ScratchWaveOffset);
+  noteUse(Offset, 1);
+  add(Opcode::S_ADD_U32, To.slice(0), {From.slice(0), Operand::phys(Offset)});
+  add(Opcode::S_ADDC_U32, To.slice(1), {From.slice(1), Operand::imm(0)});
+}
+
+void FrameBuilder::setUpKernel() {
+  if (MF.Uses.Inputs.has(Input::FlatScratchInit)) {
+    const Operand Start =
+        Operand::phys(Ctx.InputRegisters[unsigned(Input::FlatScratchInit)], 2);
+    const bool IsRegister =
+        Ctx.Machine.scalarCode(reg::FlatScratch) != Target::NoCode;
+    addWaveOffset(IsRegister ? Operand::phys(reg::FlatScratch, 2) : Start,
+                  Start);
+    // Otherwise its halves are hardware registers, written whole.
+    for (unsigned Word = 0; Word != 2 && !IsRegister; ++Word)
+      add(Opcode::S_SETREG_B32, {},
+          {Operand::imm((Ctx.Machine.limits().FlatScratchRegister + Word) |
+                        31 << 11),
+           Start.slice(Word)});
+    MF.Uses.UsesFlatScratch = true;
+  }
+  if (Ctx.usesBufferScratch() &&
+      (MF.Uses.FrameBytes || Ctx.MovesStackPointer)) {
+    const Operand Base = Operand::phys(Abi.StackDescriptor, 2);
+    addWaveOffset(Base, Base);
+  }
+  if (Ctx.MovesStackPointer) {
+    add(Opcode::S_MOV_B32, StackPointer, stackBytes());
+    noteUse(Abi.StackPointer, 1);
+  }
+}
+
+void FrameBuilder::planSaves() {
+  RegisterSet Kept = Written;
+  for (const CallSite &Site : MF.Calls)
+    Kept |= Site.Clobbered;
+  Kept &= Abi.preserved();
+  // Even in a register that calls may change, the inactive lanes are in use.
+  for (Operand Holder : Found.LaneHolders) {
+    const unsigned Reg = Found.Assigned[Holder.Value];
+    HolderSaves.push_back({Reg, uint32_t(Ctx.addFrameObject(4, 4))});
+    MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Reg - reg::V0 + 1);
+    Kept.reset(Reg);
+  }
+  for (unsigned Reg = reg::V0; Reg != Kept.size() && Kept.any(); ++Reg)
+    if (Kept[Reg])
+      Saves.push_back({Reg, uint32_t(Ctx.addFrameObject(4, 4))});
+}
+
+unsigned FrameBuilder::findTemporaries() {
+  RegisterSet Busy = Abi.preserved();
+  for (const Inst *End :
+       {MF.Blocks.front().Insts.front(), MF.Blocks.back().Insts.back()})
+    for (Operand Each : End->operands())
+      for (unsigned Word = 0; Word != Each.Size && Each.isPhys(); ++Word)
+        Busy.set(Each.Value + Word);
+  unsigned First = Abi.StackDescriptor + 4;
+  while (Busy[First] || Busy[First + 1] || Busy[First + 2])
+    First += 2;
+  noteUse(First, 3);
+  return First;
+}
+
+void FrameBuilder::moveVectors(ArrayRef<Save> List, bool Stores) {
+  for (auto [Reg, Offset] : List) {
+    Operand Base = StackPointer;
+    if (Offset > maxFrameOffset(Ctx)) {
+      Base = Operand::phys(Temporaries + 2);
+      add(Opcode::S_ADD_I32, Base,
+          {StackPointer,
+           Operand::imm(std::exchange(Offset, 0) * Ctx.stackScale())});
+    }
+    Code.push_back(
+        frameAccess(Ctx, Stores, Operand::phys(Reg), Base, {}, Offset));
+  }
+}
+
+void FrameBuilder::moveAllVectors(bool Stores) {
+  moveVectors(Saves, Stores);
+  if (HolderSaves.empty())
+    return;
+  const Operand Active = Operand::phys(Temporaries, Masks.Size);
+  add(Masks.Extend, Active, Operand::imm(-1, Masks.Size));
+  moveVectors(HolderSaves, Stores);
+  add(Masks.Move, Masks.Exec, Active);
+}
+
+void FrameBuilder::moveScalars(bool Stores) {
+  const RegisterSet Kept = scalarsToSave(Ctx, Written);
+  const unsigned Lanes = Ctx.Machine.waveSize();
+  for (unsigned Reg = 0, Slot = Found.LanesTaken; Reg != reg::VCC; ++Reg) {
+    if (!Kept[Reg])
+      continue;
+    const Operand Holder = Operand::phys(HolderSaves[Slot / Lanes].Reg);
+    const Operand Lane = Operand::imm(Slot++ % Lanes);
+    noteUse(Reg, 1);
+    if (Stores)
+      add(Opcode::V_WRITELANE_B32, Holder, {Operand::phys(Reg), Lane, Holder});
+    else
+      add(Opcode::V_READLANE_B32, Operand::phys(Reg), {Holder, Lane});
+  }
+}
+
+void FrameBuilder::setUpCallee() {
+  const Operand FramePointer = Operand::phys(Abi.FramePointer);
+  planSaves();
+  // A function that never returns has nothing to restore.
+  std::vector<Inst *> &Last = MF.Blocks.back().Insts;
+  const bool Returns = !Last.empty() && Last.back()->Op == Opcode::S_SETPC_B64;
+  if (!Saves.empty() || !HolderSaves.empty())
+    Temporaries = findTemporaries();
+  if (MF.Uses.FrameBytes || Ctx.MovesStackPointer)
+    MF.Uses.Sgprs = std::max<unsigned>(MF.Uses.Sgprs, Abi.StackPointer + 1);
+  if (Returns) {
+    if (Ctx.MovesStackPointer)
+      add(Opcode::S_MOV_B32, StackPointer, FramePointer);
+    moveScalars(false);
+    moveAllVectors(false);
+    Last.insert(Last.end() - 1, Code.begin(), Code.end());
+    Code.clear();
+  }
+  moveAllVectors(true);
+  moveScalars(true);
+  if (Ctx.MovesStackPointer) {
+    add(Opcode::S_MOV_B32, FramePointer, StackPointer);
+    add(Opcode::S_ADD_I32, StackPointer, {StackPointer, stackBytes()});
+  }
+}
+
+void FrameBuilder::run() {
+  if (MF.LongBranchPair)
+    noteUse(*MF.LongBranchPair, 2);
+  if (Abi.IsEntryPoint)
+    setUpKernel();
+  else
+    setUpCallee();
+  std::vector<Inst *> &First = MF.Blocks.front().Insts;
+  First.insert(First.begin() + 1, Code.begin(), Code.end());
+
+  for (const CallSite &Site : MF.Calls)
+    Written |= Site.Clobbered;
+  MF.Uses.Clobbered = Written & ~Abi.preserved();
+}
+
+} // namespace
+
+void buildFrame(Context &Ctx, const Allocation &Found, RegisterSet Written) {
+  FrameBuilder(Ctx, Found, Written).run();
+}
+
+} // namespace gfxgen

@@ -1,0 +1,274 @@
+// One backward walk finds each block's own segments. Then each unit that some
+// block reads before writing is traced back to its definitions, so the work is
+// in proportion to the live ranges and needs no fixed point.
+
+#include "Allocate/Liveness.h"
+
+#include "Target/Target.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+constexpr uint32_t None = ~0U;
+/// In a segment's value, until copies are resolved: the rest is the source.
+constexpr uint32_t CopiedFrom = 1U << 31;
+
+/// The edges of one of the two graphs, backwards.
+class Predecessors {
+public:
+  using Edges = SmallVector<uint32_t, 2> MachineBlock::*;
+
+  Predecessors(const MachineFunction &MF, Edges Succs)
+      : First(MF.Blocks.size() + 2) {
+    for (const MachineBlock &Block : MF.Blocks)
+      for (uint32_t Succ : Block.*Succs)
+        ++First[Succ + 2];
+    for (size_t Index = 1; Index != First.size(); ++Index)
+      First[Index] += First[Index - 1];
+    All.resize(First.back());
+    for (auto [Index, Block] : enumerate(MF.Blocks))
+      for (uint32_t Succ : Block.*Succs)
+        All[First[Succ + 1]++] = Index;
+  }
+  ArrayRef<uint32_t> of(uint32_t Block) const {
+    return {All.data() + First[Block], All.data() + First[Block + 1]};
+  }
+
+private:
+  std::vector<uint32_t> First, All;
+};
+
+class LivenessBuilder {
+public:
+  LivenessBuilder(const MachineFunction &MF, Liveness &Live)
+      : MF(MF), Live(Live), Wave(MF, &MachineBlock::Succs),
+        Lanes(MF, &MachineBlock::LaneSuccs), Marks(MF.Blocks.size()) {}
+  void run();
+
+private:
+  struct Local {
+    Segment Span;
+    uint32_t Block;
+    uint32_t Next; ///< The unit's following one.
+  };
+  struct UnitState {
+    Point LiveUntil = 0; ///< While the walk is inside a segment.
+    uint32_t FirstLocal = None;
+    uint32_t Root;
+  };
+  /// The last unit that was found live into, or out of, a block.
+  struct BlockMark {
+    uint32_t LiveIn = None, LiveOut = None, Defines = None;
+    uint32_t LastDefinition;
+  };
+
+  void addLocal(uint32_t Unit, Segment Span, uint32_t Block) {
+    Locals.push_back({Span, Block, States[Unit].FirstLocal});
+    States[Unit].FirstLocal = Locals.size() - 1;
+  }
+  bool isTracked(Operand Reg) const {
+    return Reg.isVirt() && !MF.Registers[Reg.Value].HoldsLanes;
+  }
+  void visitDefs(const Inst &I, Point At, uint32_t Block, float Weight);
+  void walkBlock(uint32_t Block);
+  void findRoots();
+  void traceBack(uint32_t Unit, const Predecessors &Graph);
+  void collect(uint32_t Unit, Bank File);
+
+  const MachineFunction &MF;
+  Liveness &Live;
+  const Predecessors Wave, Lanes;
+  std::vector<BlockMark> Marks;
+  std::vector<UnitState> States;
+  std::vector<Local> Locals;
+  std::vector<uint32_t> Opened, Work;
+  size_t NumLocals = 0; ///< Of the unit being collected.
+};
+
+void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
+                                float Weight) {
+  const InstrInfo &Info = MF.Machine.info(I.Op);
+  // A load that may be replayed must leave its address alone.
+  const bool Early =
+      Info.is(trait::EarlyClobber) ||
+      (Info.is(trait::Loads) && Info.RunsOn != Unit::LDS && MF.Machine.xnack());
+  const Operand From = I.Op == Opcode::COPY ? I[1] : Operand();
+  const bool Shares =
+      From.isVirt() && I[0].isVirt() && MF.bankOf(From) == MF.bankOf(I[0]);
+  if (Shares)
+    Live.Copies.push_back({I[0], From, MF.Blocks[Block].LoopDepth});
+  else if (Info.NumOperands == 4 && Info.NumDefs == 1 && Info.NumForms > 1 &&
+           Info.is(trait::Commutes) && I[3].isVirt() && I[3].Size == I[0].Size)
+    Live.Preferences.push_back({I[0], I[3], 0});
+  for (Operand Def : I.defs()) {
+    for (unsigned Word = 0; Word != Def.Size && isTracked(Def); ++Word) {
+      const uint32_t Unit = Live.unitOf(Def) + Word;
+      Liveness::Unit &Facts = Live.Units[Unit];
+      Facts.IsConstant = !Facts.NumDefs++ && From.isImm();
+      if (Facts.IsConstant)
+        Facts.Constant = From.slice(Word).Value;
+      Facts.Cost += Weight;
+      const Point Until = std::exchange(States[Unit].LiveUntil, 0);
+      addLocal(Unit,
+               {At - Early, Until ? Until : At + 1,
+                Shares ? CopiedFrom | (Live.unitOf(From) + Word) : Unit},
+               Block);
+    }
+  }
+}
+
+void LivenessBuilder::walkBlock(uint32_t Block) {
+  const float Weight = loopWeight(MF.Blocks[Block].LoopDepth);
+  Point At = Live.BlockStarts[Block + 1];
+  for (const Inst *I : reverse(MF.Blocks[Block].Insts)) {
+    visitDefs(*I, At - 1, Block, Weight);
+    At -= pointsOf(*I);
+    if (pointsOf(*I) == 2)
+      Live.Calls.push_back({At, I->Extra});
+    for (Operand Use : I->uses()) {
+      if (!isTracked(Use))
+        continue;
+      Use = partRead(Use);
+      for (uint32_t Unit = Live.unitOf(Use), End = Unit + Use.Size; Unit != End;
+           ++Unit) {
+        Live.Units[Unit].Cost += Weight;
+        if (!States[Unit].LiveUntil) {
+          States[Unit].LiveUntil = At;
+          Opened.push_back(Unit);
+        }
+      }
+    }
+  }
+  for (uint32_t Unit : Opened)
+    if (Point Until = std::exchange(States[Unit].LiveUntil, 0))
+      addLocal(Unit, {Live.BlockStarts[Block], Until, None}, Block);
+  Opened.clear();
+}
+
+/// A copy has its source's value for good if neither is written again.
+void LivenessBuilder::findRoots() {
+  for (auto [Unit, State] : enumerate(States))
+    State.Root = Unit;
+  for (const Liveness::Copy &Each : Live.Copies) {
+    for (unsigned Word = 0; Word != Each.To.Size; ++Word) {
+      uint32_t To = Live.unitOf(Each.To) + Word,
+               From = Live.unitOf(Each.From) + Word;
+      if (Live.Units[To].NumDefs == 1 && Live.Units[From].NumDefs == 1)
+        States[To].Root = States[From].Root;
+    }
+  }
+}
+
+void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
+  const size_t First = Live.Units[Unit].FirstSegment;
+  while (!Work.empty()) {
+    const uint32_t Block = Work.back();
+    Work.pop_back();
+    for (uint32_t Pred : Graph.of(Block)) {
+      BlockMark &Mark = Marks[Pred];
+      if (std::exchange(Mark.LiveOut, Unit) == Unit)
+        continue;
+      const Point End = Live.BlockStarts[Pred + 1];
+      if (Mark.Defines == Unit) {
+        Live.Segments[Mark.LastDefinition].End = End;
+        continue;
+      }
+      // Mostly the walk goes back one block at a time.
+      if (Segment &Last = Live.Segments.back();
+          Last.Start == End && Last.Value == States[Unit].Root &&
+          Live.Segments.size() > First + NumLocals)
+        Last.Start = Live.BlockStarts[Pred];
+      else
+        Live.Segments.push_back(
+            {Live.BlockStarts[Pred], End, States[Unit].Root});
+      if (std::exchange(Mark.LiveIn, Unit) != Unit)
+        Work.push_back(Pred);
+    }
+  }
+}
+
+void LivenessBuilder::collect(uint32_t Unit, Bank File) {
+  auto &Segments = Live.Segments;
+  const size_t First = Live.Units[Unit].FirstSegment = Segments.size();
+  for (uint32_t Index = States[Unit].FirstLocal; Index != None;
+       Index = Locals[Index].Next) {
+    auto [Span, Block, Next] = Locals[Index];
+    if (Span.Value == None) {
+      Marks[Block].LiveIn = Unit;
+      Work.push_back(Block);
+    } else {
+      Marks[Block].Defines = Unit;
+      Marks[Block].LastDefinition = Segments.size();
+    }
+    const uint32_t Source = Span.Value & ~CopiedFrom;
+    const bool Inherits = Span.Value != None && Span.Value & CopiedFrom &&
+                          Live.Units[Source].NumDefs == 1;
+    Span.Value = States[Inherits ? Source : Unit].Root;
+    Segments.push_back(Span);
+  }
+  NumLocals = Segments.size() - First;
+  if (NumLocals < 2 && Work.empty())
+    return;
+  traceBack(Unit, File == Bank::Scalar ? Wave : Lanes);
+
+  std::sort(
+      Segments.begin() + First, Segments.end(),
+      [](const Segment &A, const Segment &B) { return A.Start < B.Start; });
+  size_t Last = First;
+  for (size_t Index = First + 1; Index != Segments.size(); ++Index) {
+    Segment &Kept = Segments[Last];
+    const Segment Next = Segments[Index];
+    if (Next.Start > Kept.End ||
+        (Next.Start == Kept.End && Next.Value != Kept.Value)) {
+      Segments[++Last] = Next;
+      continue;
+    }
+    Kept.End = std::max(Kept.End, Next.End);
+    if (Next.Value != Kept.Value)
+      Kept.Value = Unit;
+  }
+  Segments.resize(Last + 1);
+}
+
+void LivenessBuilder::run() {
+  Live.FirstUnit.reserve(MF.Registers.size() + 1);
+  uint32_t NumUnits = 0;
+  for (const VirtualRegister &Reg : MF.Registers)
+    Live.FirstUnit.push_back(std::exchange(NumUnits, NumUnits + Reg.Size));
+  Live.FirstUnit.push_back(NumUnits);
+  Live.Units.resize(NumUnits + 1);
+  States.resize(NumUnits);
+  Locals.reserve(NumUnits * 3 / 2);
+  Live.Segments.reserve(NumUnits * 3 / 2);
+
+  Point Next = 0;
+  for (const MachineBlock &Block : MF.Blocks) {
+    Live.BlockStarts.push_back(Next);
+    Next += 1 + Block.Insts.size();
+    if (!MF.Calls.empty())
+      Next += count_if(Block.Insts,
+                       [](const Inst *I) { return pointsOf(*I) == 2; });
+  }
+  Live.BlockStarts.push_back(Next);
+
+  for (uint32_t Block = MF.Blocks.size(); Block--;)
+    walkBlock(Block);
+  std::ranges::reverse(Live.Copies);
+  std::ranges::reverse(Live.Calls);
+  findRoots();
+  uint32_t Unit = 0;
+  for (const VirtualRegister &Reg : MF.Registers)
+    for (unsigned Word = 0; Word != Reg.Size; ++Word)
+      collect(Unit++, Reg.File);
+  Live.Units.back().FirstSegment = Live.Segments.size();
+}
+
+} // namespace
+
+Liveness::Liveness(const MachineFunction &MF) {
+  LivenessBuilder(MF, *this).run();
+}
+
+} // namespace gfxgen

@@ -1,0 +1,70 @@
+// What the passes from translation to the frame share about one function.
+
+#ifndef GFXGEN_CODEGEN_CONTEXT_H
+#define GFXGEN_CODEGEN_CONTEXT_H
+
+#include "Machine/Function.h"
+#include "Module/ModuleInfo.h"
+#include "Target/Conventions.h"
+#include "Target/Target.h"
+
+namespace gfxgen {
+
+/// Whether a function waits for memory itself, or leaves that to its callers.
+inline WaitPolicy waitPolicy(const Convention &Abi, bool AllCallersKnown) {
+  auto CalleeWaits = [&](Waiter Who) {
+    return Who == Waiter::Callee ||
+           (Who == Waiter::CallerIfKnown && !AllCallersKnown);
+  };
+  return {CalleeWaits(Abi.WaitsForArguments), CalleeWaits(Abi.WaitsForResults)};
+}
+
+struct Budget {
+  unsigned Sgprs, Vgprs;
+};
+
+struct Context {
+  MachineFunction &MF;
+  const Target &Machine;
+  const ModuleInfo &Module;
+  const FunctionInfo &Info;
+  const Convention &Abi;
+  bool Optimise;
+
+  /// Calls other than tail calls, or allocas of unknown size: the stack pointer
+  /// then moves, and the frame needs a pointer of its own.
+  bool MovesStackPointer = false;
+  bool HasCalls = false;
+  /// The registers in which a kernel receives its inputs.
+  uint16_t InputRegisters[unsigned(Input::Count)] = {};
+
+  /// Scratch is reached through a descriptor, and the stack pointer then counts
+  /// the bytes of all lanes.
+  bool usesBufferScratch() const {
+    return !Machine.has(Feature::ArchitectedScratch);
+  }
+  unsigned stackScale() const {
+    return usesBufferScratch() ? Machine.waveSize() : 1;
+  }
+  /// A call needs the registers that its convention names, and some that it
+  /// preserves, whatever an attribute asks for. The largest group allows that.
+  Budget budget() const {
+    const bool TakesPart = HasCalls || !Abi.IsEntryPoint;
+    return {std::max(Info.MaxSgprs, TakesPart ? 72U : 0),
+            std::max(Info.MaxVgprs, TakesPart ? 64U : 0)};
+  }
+  /// The register that points at the frame. An entry point's is at zero.
+  unsigned frameRegister() const {
+    return MovesStackPointer ? Abi.FramePointer : Abi.StackPointer;
+  }
+  /// Adds an object to the frame and returns its offset.
+  uint64_t addFrameObject(uint64_t Bytes, unsigned Align) {
+    uint64_t Offset = llvm::alignTo(MF.Uses.FrameBytes, Align);
+    MF.Uses.FrameBytes = Offset + Bytes;
+    return Offset;
+  }
+};
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,56 @@
+// Adds nodes to a graph. Each is folded, rewritten by the rules of td/rules and
+// shared with an equal one in scope as it is made, so no pass does that later.
+
+#ifndef GFXGEN_GRAPH_BUILDER_H
+#define GFXGEN_GRAPH_BUILDER_H
+
+#include "Graph/Rules.h"
+
+namespace gfxgen {
+
+class Builder {
+public:
+  Builder(Graph &G, const RuleSet &Rules, size_t ExpectedNodes);
+
+  Graph &G;
+  const RuleSet &Rules;
+  uint32_t Block = 0;
+  uint32_t Location = 0;
+  bool Hoists = false; ///< Puts what does not change in a loop before it.
+
+  Ref constant(uint64_t Value, unsigned Size = 1);
+  Ref boolean(bool Value) const { return Booleans[Value]; }
+  Ref undefined(unsigned Size);
+
+  /// An operation of a fixed signature.
+  Ref build(Op Code, llvm::ArrayRef<Ref> Args, unsigned Flags = 0);
+  template <typename... Refs> Ref operator()(Op Code, Refs... Args) {
+    return build(Code, {Ref(Args)...});
+  }
+  /// A node as given, shared if its operation allows that.
+  Ref add(Op Code, unsigned Size, llvm::ArrayRef<Ref> Args, uint32_t Imm = 0,
+          unsigned Flags = 0);
+
+  /// The values side by side in one.
+  Ref tuple(llvm::ArrayRef<Ref> Parts);
+  /// One dword of a value of any size.
+  Ref word(Ref Value, unsigned Index);
+
+private:
+  Ref applyRule(const Rule &Applied, const Match &M, unsigned Size,
+                bool IsBool);
+  Ref withoutKnownBits(Ref Value, uint32_t Mask);
+  Ref narrowed(Ref Value);
+  uint32_t homeFor(llvm::ArrayRef<Ref> Args) const;
+  Ref &slotFor(const Node &Key);
+  void growTable();
+
+  /// Open addressing; holds the latest node of each key.
+  std::vector<Ref> Table;
+  size_t TableEntries = 0;
+  Ref Booleans[2];
+};
+
+} // namespace gfxgen
+
+#endif

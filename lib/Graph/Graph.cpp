@@ -1,0 +1,101 @@
+#include "Graph/Graph.h"
+
+#include "Graph/Facts.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+Ref Graph::create(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
+                  uint32_t Block) {
+  Node New;
+  New.Code = Code;
+  New.Size = Size;
+  New.NumArgs = Args.size();
+  New.IsBool = describe(Code).Result.Type == ValueType::Bool;
+  New.InBlock = true;
+  New.Imm = Imm;
+  New.Block = Block;
+  if (Args.size() > Node::InlineArgs) {
+    New.Args[0] = LongArgs.size();
+    append_range(LongArgs, Args);
+  } else {
+    for (size_t Index = 0; Index != Args.size(); ++Index)
+      New.Args[Index] = Args[Index];
+  }
+  Nodes.push_back(New);
+  return Nodes.size() - 1;
+}
+
+Ref Graph::createConstant(uint64_t Value, unsigned Size) {
+  Node &New = Nodes.emplace_back();
+  New.Code = Op::constant;
+  New.Size = Size;
+  New.Args[0] = Value;
+  New.Args[1] = Size == 1 ? 0 : Value >> 32;
+  New.Known = factsOfConstant(New.constant(), Size);
+  return Nodes.size() - 1;
+}
+
+void Graph::replace(Ref Value, Op Code, ArrayRef<Ref> Args, uint32_t Imm) {
+  Node New = Nodes[create(Code, 0, Args, Imm, 0)];
+  Nodes.pop_back();
+  Node &Old = Nodes[Value];
+  Old.Code = Code;
+  Old.NumArgs = New.NumArgs;
+  Old.Imm = Imm;
+  copy(New.Args, Old.Args);
+}
+
+static void printArgument(raw_ostream &Out, const Graph &G, Ref Value) {
+  if (G[Value].isConstant())
+    Out << "0x" << utohexstr(G[Value].constant(), true);
+  else if (G[Value].InBlock)
+    Out << '%' << Value;
+  else
+    Out << nameOf(G[Value].Code);
+}
+
+static void printNode(raw_ostream &Out, const Graph &G, Ref Value) {
+  static constexpr const char *SpreadNames[] = {"scalar", "uniform",
+                                                "divergent"};
+  const Node &N = G[Value];
+  Out << "  ";
+  if (N.Size)
+    Out << '%' << Value << ':' << SpreadNames[unsigned(N.Varies)] << " = ";
+  Out << nameOf(N.Code);
+  if (N.Code == Op::load || N.Code == Op::store || N.Code == Op::atomic) {
+    const Access &A = G.Accesses[N.Imm];
+    Out << "<space " << unsigned(A.Space) << ", " << unsigned(A.Bytes)
+        << " bytes at " << A.Offset << '>';
+  } else if (hasProperty(N.Code, property::Numbered)) {
+    Out << '<' << N.Imm << '>';
+  }
+  ListSeparator Comma(",");
+  for (Ref Arg : G.args(Value)) {
+    Out << Comma << ' ';
+    printArgument(Out, G, Arg);
+  }
+  Out << '\n';
+}
+
+void Graph::print(raw_ostream &Out) const {
+  for (auto [Index, Block] : enumerate(Blocks)) {
+    Out << "block" << Index << ":\n";
+    for (Ref Value : Block.Nodes)
+      printNode(Out, *this, Value);
+    const auto &Succs = Shape.Blocks[Index].Succs;
+    if (Succs.size() == 2) {
+      Out << "  if ";
+      printArgument(Out, *this, Block.Condition);
+      Out << " block" << Succs[0] << " else block" << Succs[1] << '\n';
+    } else if (!Succs.empty()) {
+      Out << "  goto block" << Succs[0] << '\n';
+    }
+  }
+}
+
+} // namespace gfxgen

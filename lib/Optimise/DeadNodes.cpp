@@ -1,0 +1,47 @@
+#include "Optimise/Optimise.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+void removeDeadNodes(Graph &G) {
+  // Each variable's `set` nodes, as a list threaded through NextSet.
+  std::vector<Ref> FirstSet(G.Variables.size()), NextSet(G.Nodes.size()), Work;
+  auto Use = [&](Ref Value) {
+    Node &N = G[Value];
+    if (!N.Uses && N.InBlock && !hasProperty(N.Code, property::Effect))
+      Work.push_back(Value);
+    N.Uses += N.Uses != UINT8_MAX;
+  };
+  auto IsRoot = [&](Ref Value) {
+    const Node &N = G[Value];
+    return N.Code == Op::load
+               ? !G.Accesses[N.Imm].Memory.isSimple()
+               : N.Code != Op::set && hasProperty(N.Code, property::Effect);
+  };
+  for (const GraphBlock &Block : G.Blocks) {
+    for (Ref Value : Block.Nodes) {
+      if (G[Value].Code == Op::set)
+        NextSet[Value] = std::exchange(FirstSet[G[Value].Imm], Value);
+      else if (IsRoot(Value))
+        Work.push_back(Value);
+    }
+    Use(Block.Condition);
+  }
+  while (!Work.empty()) {
+    Ref Value = Work.back();
+    Work.pop_back();
+    for_each(G.args(Value), Use);
+    if (G[Value].Code != Op::get)
+      continue;
+    for (Ref Set = FirstSet[G[Value].Imm]; Set; Set = NextSet[Set]) {
+      G[Set].Uses = 1;
+      Work.push_back(Set);
+    }
+  }
+  for (GraphBlock &Block : G.Blocks)
+    erase_if(Block.Nodes,
+             [&](Ref Value) { return !G[Value].Uses && !IsRoot(Value); });
+}
+
+} // namespace gfxgen

@@ -1,0 +1,21 @@
+// Passes over the graph.
+
+#ifndef GFXGEN_OPTIMISE_OPTIMISE_H
+#define GFXGEN_OPTIMISE_OPTIMISE_H
+
+#include "Graph/Graph.h"
+
+namespace gfxgen {
+
+/// Drops the nodes and variables that no effect depends on, and counts uses.
+void removeDeadNodes(Graph &G);
+
+/// Joins loads, and stores, of neighbouring bytes. Needs each node's spread.
+void mergeAccesses(Graph &G, const Target &Machine);
+
+/// Moves into the base whatever part of an offset its instruction cannot hold.
+void fitOffsets(Graph &G, const Target &Machine);
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,103 @@
+// The backward pass: users come first, so a node that they all absorb is never
+// needed.
+
+#include "Select/Selector.h"
+
+#include "Driver/Errors.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+void Selector::needParts(Ref Value) {
+  if (!isBuiltInPlace(Value))
+    return need(Value);
+  for (Ref Part : G.args(Value))
+    needParts(Part);
+}
+
+void Selector::needInScc(Ref Value) {
+  Match M{G, Rules, Block};
+  if (const Rule *Test = testFor(Value, M))
+    needInputsOf(*Test, M.Bound);
+  else
+    need(Value);
+}
+
+void Selector::needInputsOf(const Rule &Chosen, const Ref *Bound) {
+  if (Chosen.Result.Kind == ArgKind::Bound)
+    need(Bound[Chosen.Result.Value]);
+  for (const RuleStep &Step : Chosen.steps()) {
+    for (auto [Index, Arg] : enumerate(argsOf(Step))) {
+      if (Arg.Kind != ArgKind::Bound)
+        continue;
+      const Ref Value = Bound[Arg.Value];
+      if (Step.Kind == StepKind::IntoScc) {
+        needInScc(Value);
+      } else if (Arg.Part != ArgPart::Whole) {
+        need(halfOf(Value, Arg.Part));
+      } else if (Step.Kind == StepKind::Instruction) {
+        Source From = absorb(Value, Machine.info(opcodeOf(Step)).source(Index));
+        need(From.Value);
+        need(From.HighLane);
+      } else {
+        need(Value);
+      }
+    }
+  }
+}
+
+void Selector::needInputsOfBuiltin(Ref Value) {
+  const Node &N = G[Value];
+  ArrayRef<Ref> Args = G.args(Value);
+  if (isAccess(N)) {
+    Address At = absorbAddress(N);
+    need(At.Vector);
+    need(At.Scalar);
+    Args = Args.drop_front();
+  }
+  const bool CopiesArgs = isAccess(N) || N.Code == Op::set ||
+                          N.Code == Op::tuple || N.Code == Op::detach;
+  for (Ref Arg : Args) {
+    if (CopiesArgs)
+      needParts(Arg);
+    else
+      need(Arg);
+  }
+}
+
+Error Selector::chooseRules() {
+  for (Block = G.Blocks.size(); Block--;) {
+    if (Ref Tested = G.Blocks[Block].Condition) {
+      Tested = absorbNegation(Tested).Value;
+      if (Plan.Blocks[Block].BranchDiverges)
+        need(Tested);
+      else
+        needInScc(Tested);
+    }
+    for (Ref Value : reverse(G.Blocks[Block].Nodes)) {
+      const Node &N = G[Value];
+      Needed[Value] |=
+          hasProperty(N.Code, property::Effect) || N.Code == Op::load;
+      if (!Needed[Value])
+        continue;
+      Match M{G, Rules, Block};
+      const Rule *Chosen = matchSelection(M, N, G.args(Value).data());
+      Choices.push_back({Chosen, uint32_t(BoundValues.size())});
+      if (Chosen) {
+        BoundValues.insert(BoundValues.end(), M.Bound,
+                           M.Bound + Chosen->NumBound);
+        needInputsOf(*Chosen, M.Bound);
+      } else if (hasProperty(N.Code, property::Builtin)) {
+        needInputsOfBuiltin(Value);
+      } else {
+        return errorAt(MF.Locations[G.location(Value)],
+                       Twine("no rule gives instructions for '") +
+                           nameOf(N.Code) + "' on " + Machine.name());
+      }
+    }
+  }
+  return Error::success();
+}
+
+} // namespace gfxgen

@@ -1,0 +1,213 @@
+// Branches and EXEC, following the wave's plan. A block that gathers lanes has
+// a mask of those that wait for it, which its opener starts. No block's body
+// runs without an active lane.
+
+#include "Select/Selector.h"
+
+#include "Machine/Branches.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+void Selector::continueInNewBlock() {
+  MF.Blocks.back().LaneSuccs = {Out.currentBlock() + 1};
+  Out.startBlock(G.Shape.depth(Block));
+}
+
+/// It does not matter which lanes are active at the end of the program.
+bool Selector::needsMask(uint32_t Target) const {
+  return G.Shape.Blocks[Target].Kind != BlockKind::Exit ||
+         Ctx.Abi.Return != ReturnKind::EndProgram;
+}
+
+/// Whether a boolean is the result of a vector comparison under today's EXEC.
+bool Selector::isZeroWhenInactive(Ref Value) const {
+  const Node &N = G[Value];
+  return N.Block == Block && N.Varies != Spread::Scalar && N.NumArgs == 2 &&
+         !G[N.Args[1]].IsBool;
+}
+
+Operand Selector::variableRegister(uint32_t Index) {
+  const Variable &Held = G.Variables[Index];
+  if (Variables[Index].isNone())
+    Variables[Index] = Held.IsBool
+                           ? MF.newRegister(Bank::Scalar, Masks.Size)
+                           : MF.newRegister(bankFor(Held.Varies), Held.Size);
+  return Variables[Index];
+}
+
+void Selector::emitSet(const Node &N) {
+  const Variable &Held = G.Variables[N.Imm];
+  const FlowBlock &Join = G.Shape.Blocks[Held.Block];
+  const Operand To = variableRegister(N.Imm);
+  const Ref Value = N.Args[0];
+  // Lanes that arrived earlier have their bits in the same mask.
+  if (!Held.IsBool || !Plan.Blocks[Held.Block].Gathers ||
+      (Block == Join.Preds.front() && !G.Shape.leavesLoop(Block, Held.Block)))
+    return copyInto(To, Value);
+  if (G[Value].isConstant()) {
+    Out.append(G[Value].constant() ? Masks.Or : Masks.AndNot, To,
+               {To, Masks.Exec});
+    return;
+  }
+  Operand Own = operandOf(Value);
+  if (!isZeroWhenInactive(Value))
+    Own = Out.compute(Masks.And, {Own, Masks.Exec});
+  Out.append(Masks.AndNot, To, {To, Masks.Exec});
+  Out.append(Masks.Or, To, {To, Own});
+}
+
+void Selector::emitBranch(Opcode Op, uint32_t Target) {
+  OpenBranches.push_back(Out.append(Op, {}, Operand::block(Target)));
+}
+
+void Selector::emitEntry() {
+  const WaveBlock &Wave = Plan.Blocks[Block];
+  const Operand Waiting = Labels[Block].Waiting;
+  Labels[Block].MachineBlock = Out.startBlock(G.Shape.depth(Block));
+  if (!Wave.Gathers || !needsMask(Block))
+    return;
+  if (Wave.EnteredDirectly && !Wave.Reunites)
+    Out.append(Masks.Or, Masks.Exec, {Masks.Exec, Waiting});
+  else
+    Out.append(Masks.Move, Masks.Exec, Waiting);
+  // In a loop that all lanes leave together, they must be somewhere in it.
+  const uint32_t Loop = G.Shape.Blocks[Block].Loop;
+  if (Wave.Reunites || Wave.FirstWaiting == NoBlock ||
+      (Loop != NoLoop && !Plan.LoopDiverges[Loop] &&
+       !G.Shape.Loops[Loop].contains(Wave.FirstWaiting)))
+    return;
+  emitBranch(Opcode::S_CBRANCH_EXECZ, Wave.FirstWaiting);
+  continueInNewBlock();
+}
+
+/// Starts the masks and variables of the joins that this block opens. Returns
+/// the mask that is still to get a copy of EXEC, if any.
+Operand Selector::openJoins() {
+  const auto &Succs = G.Shape.Blocks[Block].Succs;
+  Operand Saved;
+  for (uint32_t Join = Labels[Block].FirstOpened; Join != NoBlock;
+       Join = Labels[Join].NextOpened) {
+    const bool SetsFirst = Block == G.Shape.Blocks[Join].Preds.front();
+    for (Ref Value : G.Blocks[Join].Nodes)
+      if (G[Value].Code == Op::get && G[Value].IsBool && !SetsFirst)
+        Out.append(Opcode::UNDEF, variableRegister(G[Value].Imm), {});
+    if (!needsMask(Join))
+      continue;
+    Operand &Waiting = Labels[Join].Waiting;
+    if (Plan.Blocks[Join].Reunites) {
+      if (Saved.isNone())
+        Saved = MF.newRegister(Bank::Scalar, Masks.Size);
+      Waiting = Saved;
+    } else if (!Plan.Blocks[Block].BranchDiverges ||
+               Join != std::max(Succs[0], Succs[1])) {
+      Waiting = MF.newRegister(Bank::Scalar, Masks.Size);
+      Out.copyConstant(Waiting, 0);
+    }
+  }
+  return Saved;
+}
+
+bool Selector::collectsLanes(uint32_t Target) const {
+  return needsMask(Target) && !Plan.Blocks[Target].Reunites;
+}
+
+void Selector::addWaitingLanes(uint32_t Target, Operand Lanes) {
+  Operand &Waiting = Labels[Target].Waiting;
+  if (Waiting.isNone()) {
+    Waiting = MF.newRegister(Bank::Scalar, Masks.Size);
+    Out.copy(Waiting, Lanes);
+  } else {
+    Out.append(Masks.Or, Waiting, {Waiting, Lanes});
+  }
+}
+
+/// Sends all active lanes to Target, while the wave goes no further than Limit.
+void Selector::emitJump(uint32_t Target, uint32_t Limit) {
+  if (Target > Limit) {
+    if (collectsLanes(Target))
+      addWaitingLanes(Target, Masks.Exec);
+    if (collectsLanes(Limit) && Plan.Blocks[Limit].EnteredDirectly)
+      Out.append(Masks.Move, Masks.Exec, Operand::imm(0, Masks.Size));
+  }
+  emitBranch(Opcode::S_BRANCH, std::min(Target, Limit));
+}
+
+void Selector::emitUniformBranch() {
+  const auto &Succs = G.Shape.Blocks[Block].Succs;
+  const uint32_t Limit = Plan.Blocks[Block].FirstWaiting;
+  const auto [Value, Negated] = absorbNegation(G.Blocks[Block].Condition);
+  const uint32_t Near = std::min(Succs[0], Succs[1]);
+  const uint32_t Far = std::max(Succs[0], Succs[1]);
+  const bool NearIfSet = (Near == Succs[0]) != Negated;
+  const Opcode ToNear =
+      NearIfSet ? Opcode::S_CBRANCH_SCC1 : Opcode::S_CBRANCH_SCC0;
+  putInScc(Value);
+  if (Near <= Limit) {
+    emitBranch(ToNear, Near);
+  } else {
+    Out.append(ToNear, {}, Operand::block(Out.currentBlock() + 2));
+  }
+  if (Far > Limit)
+    Out.startBlock(G.Shape.depth(Block));
+  emitJump(Far, Limit);
+  if (Near > Limit) {
+    Out.startBlock(G.Shape.depth(Block));
+    emitJump(Near, Limit);
+  }
+}
+
+/// The lanes for the later successor wait, and the others go on.
+void Selector::emitDivergentBranch(Operand Saved) {
+  const auto &Succs = G.Shape.Blocks[Block].Succs;
+  const auto [Value, Negated] = absorbNegation(G.Blocks[Block].Condition);
+  const uint32_t Near = std::min(Succs[0], Succs[1]);
+  const uint32_t Far = std::max(Succs[0], Succs[1]);
+  const bool NearIfSet = (Near == Succs[0]) != Negated;
+  const Operand Mask = Out.inBank(Bank::Scalar, operandOf(Value));
+  if (collectsLanes(Far))
+    addWaitingLanes(Far, !NearIfSet && isZeroWhenInactive(Value)
+                             ? Mask
+                             : Out.compute(NearIfSet ? Masks.AndNot : Masks.And,
+                                           {Masks.Exec, Mask}));
+  if (Saved.isReg())
+    Out.append(NearIfSet ? Masks.Restrict : Masks.Exclude, Saved, Mask);
+  else
+    Out.append(NearIfSet ? Masks.And : Masks.AndNot, Masks.Exec,
+               {Masks.Exec, Mask});
+
+  const uint32_t Limit = std::min(Far, Plan.Blocks[Block].FirstWaiting);
+  if (Near < Limit)
+    emitBranch(Opcode::S_CBRANCH_EXECZ, Limit);
+  emitJump(Near, Limit);
+}
+
+void Selector::emitExit() {
+  const auto &Succs = G.Shape.Blocks[Block].Succs;
+  const WaveBlock &Wave = Plan.Blocks[Block];
+  if (Succs.empty())
+    return;
+  MF.Blocks.back().LaneSuccs = Succs;
+  OpenLaneEdges.push_back(Out.currentBlock());
+  const Operand Saved = openJoins();
+  if (Wave.BranchDiverges)
+    return emitDivergentBranch(Saved);
+  if (Saved.isReg())
+    Out.append(Masks.Move, Saved, Masks.Exec);
+  if (Succs.size() == 2)
+    emitUniformBranch();
+  else
+    emitJump(Succs.front(), Wave.FirstWaiting);
+}
+
+void Selector::resolveLabels() {
+  for (Inst *Branch : OpenBranches)
+    (*Branch)[0].Value = Labels[(*Branch)[0].Value].MachineBlock;
+  for (uint32_t From : OpenLaneEdges)
+    for (uint32_t &Succ : MF.Blocks[From].LaneSuccs)
+      Succ = Labels[Succ].MachineBlock;
+  findSuccessors(MF);
+}
+
+} // namespace gfxgen

@@ -1,0 +1,78 @@
+// Appends instructions to a machine function, copying operands into the
+// registers that the instructions' records demand.
+
+#ifndef GFXGEN_SELECT_EMITTER_H
+#define GFXGEN_SELECT_EMITTER_H
+
+#include "Machine/Function.h"
+#include "Machine/Masks.h"
+
+namespace gfxgen {
+
+class Emitter {
+public:
+  explicit Emitter(MachineFunction &MF)
+      : MF(MF), Machine(MF.Machine), Masks(Machine) {}
+
+  MachineFunction &MF;
+  const Target &Machine;
+  const MaskOpcodes Masks;
+  uint32_t Location = 0;
+  /// The condition that SCC holds, by the caller's numbering; 0 for none.
+  uint32_t InScc = 0;
+
+  uint32_t startBlock(uint32_t LoopDepth);
+  uint32_t currentBlock() const { return MF.Blocks.size() - 1; }
+
+  /// With the operands as given.
+  Inst *append(Opcode Op, llvm::ArrayRef<Operand> Defs,
+               llvm::ArrayRef<Operand> Sources);
+  /// With the sources made to fit. A vector register where only a scalar one
+  /// fits must hold the same value in all lanes.
+  Inst *emit(Opcode Op, llvm::ArrayRef<Operand> Defs,
+             llvm::ArrayRef<Operand> Sources, uint32_t Flags = 0);
+  /// Likewise, into a new register.
+  Operand compute(Opcode Op, llvm::ArrayRef<Operand> Sources);
+
+  Operand newMask();
+  Operand newResult(const OperandInfo &Info);
+  void copy(Operand To, Operand From);
+  void copyConstant(Operand To, uint64_t Value);
+  /// The operand itself, or a copy of it.
+  Operand inBank(Bank File, Operand Value);
+  /// An immediate if one can hold it, and otherwise scalar registers.
+  Operand constant(uint64_t Value, unsigned Size);
+  /// Dwords of a value, copied if they are not aligned for a tuple.
+  Operand part(Operand Whole, unsigned First, unsigned Size);
+  bool isAligned(Operand Part) const {
+    return !Part.isVirt() ||
+           Part.Offset % tupleAlignment(Machine, isScalar(Part), Part.Size) ==
+               0;
+  }
+  bool isScalar(Operand Value) const {
+    return Value.isReg() && MF.bankOf(Value) == Bank::Scalar;
+  }
+  bool isVector(Operand Value) const {
+    return Value.isReg() && MF.bankOf(Value) == Bank::Vector;
+  }
+
+private:
+  /// A recent copy of a constant or of another bank's register.
+  struct Copy {
+    uint64_t Key = 0;
+    Operand Held;
+    uint32_t LastUse = 0;
+    bool IsConstant = false;
+  };
+  class Legaliser;
+
+  Operand cachedCopy(Bank File, unsigned Size, uint64_t Constant,
+                     Operand Register);
+
+  std::array<Copy, 256> Copies;
+  uint32_t Clock = 1, BlockStart = 1;
+};
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,386 @@
+// The forward pass: emits each needed node by its rule, or as a builtin.
+
+#include "Select/Selector.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+Selector::Selector(const Graph &G, const RuleSet &Rules, const WavePlan &Plan,
+                   Context &Ctx)
+    : G(G), Rules(Rules), Plan(Plan), Ctx(Ctx), MF(Ctx.MF),
+      Machine(Ctx.Machine), Out(MF), Masks(Out.Masks), Needed(G.Nodes.size()),
+      Operands(G.Nodes.size()), Variables(G.Variables.size()),
+      Labels(G.Blocks.size()) {}
+
+Operand Selector::operandOf(Ref Value) {
+  const Node &N = G[Value];
+  if (N.InBlock || Value == NoRef)
+    return Operands[Value];
+  if (N.IsBool)
+    return Operand::imm(-N.Args[0], Masks.Size);
+  if (N.Size <= 2)
+    return Out.constant(N.constant(), N.Size);
+  Operand Junk = MF.newRegister(Bank::Vector, N.Size);
+  Out.append(Opcode::UNDEF, Junk, {});
+  return Junk;
+}
+
+Operand Selector::operandOf(Source From) {
+  Operand Result = operandOf(From.Value);
+  if (From.HighLane == From.Value && Result.isVirt()) {
+    // Both lanes read one register, so its neighbour in the pair may be any.
+    const bool IsHigh = Result.Offset % 2;
+    if (Result.Offset - IsHigh + 2U <= MF.Registers[Result.Value].Size) {
+      Result.Offset -= IsHigh;
+      Result.Size = 2;
+      From.Mods |= IsHigh ? mod::LoFromHi : mod::HiFromLo;
+    } else {
+      Operand Pair = MF.newRegister(MF.bankOf(Result), 2);
+      Out.copy(Pair.slice(0), Result);
+      Result = Pair;
+      From.Mods |= mod::HiFromLo;
+    }
+  } else if (From.HighLane) {
+    Operand High = operandOf(From.HighLane);
+    Result =
+        joinOperands({Result, High}, Out.isVector(Result) || Out.isVector(High)
+                                         ? Bank::Vector
+                                         : Bank::Scalar);
+  }
+  Result.Mods = From.Mods;
+  return Result;
+}
+
+void Selector::copyInto(Operand To, Ref Value) {
+  const Node &N = G[Value];
+  if (N.Code == Op::undefined) {
+    Out.append(Opcode::UNDEF, To, {});
+  } else if (N.isConstant() && !N.IsBool) {
+    Out.copyConstant(To, N.constant());
+  } else if (!isBuiltInPlace(Value)) {
+    Out.copy(To, operandOf(Value));
+  } else {
+    unsigned Filled = 0;
+    for (Ref Part : G.args(Value)) {
+      copyInto(To.slice(Filled, G[Part].Size), Part);
+      Filled += G[Part].Size;
+    }
+  }
+}
+
+Operand Selector::inVectors(Ref Value) {
+  if (!isBuiltInPlace(Value))
+    return Out.inBank(Bank::Vector, operandOf(Value));
+  Operand Whole = MF.newRegister(Bank::Vector, G[Value].Size);
+  copyInto(Whole, Value);
+  return Whole;
+}
+
+Operand Selector::joinOperands(ArrayRef<Operand> Parts, Bank File) {
+  Operand Whole = Parts.front();
+  bool InOrder = Whole.isVirt() && MF.bankOf(Whole) == File;
+  for (Operand Part : Parts.drop_front()) {
+    InOrder &= Part == Whole.slice(Whole.Size, Part.Size);
+    Whole.Size += Part.Size;
+  }
+  if (InOrder && Out.isAligned(Whole))
+    return Whole;
+  Whole = MF.newRegister(File, Whole.Size);
+  unsigned Filled = 0;
+  for (Operand Part : Parts) {
+    Out.copy(Whole.slice(Filled, Part.Size), Part);
+    Filled += Part.Size;
+  }
+  return Whole;
+}
+
+/// Emits the steps of one rule.
+class Selector::RuleRunner {
+public:
+  RuleRunner(Selector &S, const Rule &Chosen, const Ref *Bound,
+             const Node &Root)
+      : S(S), Out(S.Out), Chosen(Chosen), Bound(Bound), Root(Root) {}
+
+  Operand run() {
+    for (auto [Index, Step] : enumerate(Chosen.steps()))
+      runStep(Step, Index);
+    return Root.Size ? resolve(Chosen.Result, Root.Size) : Operand();
+  }
+
+private:
+  /// Not an Operand, so that the unused entries cost nothing.
+  union StepValue {
+    StepValue() {}
+    Operand Results[2];
+    uint64_t Constant;
+  };
+
+  std::optional<uint64_t> constantOf(const RuleArg &Arg) const {
+    uint64_t Value = Arg.Value;
+    if (Arg.Kind == ArgKind::Bound && !S.G[Bound[Value]].InBlock)
+      Value = S.G[Bound[Value]].constant();
+    else if (Arg.Kind == ArgKind::Step &&
+             Chosen.steps()[Value].Kind == StepKind::Operation)
+      Value = Values[Value].Constant;
+    else if (Arg.Kind != ArgKind::Constant)
+      return std::nullopt;
+    return Arg.Part == ArgPart::High ? Value >> 32 : Value;
+  }
+
+  Operand resolve(const RuleArg &Arg, unsigned Size) {
+    const bool IsHalf = Arg.Part == ArgPart::Low || Arg.Part == ArgPart::High;
+    Operand Value;
+    if (Arg.Kind == ArgKind::None)
+      return Value;
+    if (Arg.Kind == ArgKind::Register)
+      return Operand::phys(Arg.Value, Size);
+    if (Arg.Kind == ArgKind::Bound && !IsHalf)
+      return S.operandOf(Bound[Arg.Value]);
+    if (std::optional<uint64_t> Constant = constantOf(Arg))
+      return Out.constant(*Constant, IsHalf ? 1 : Size);
+    if (Arg.Kind == ArgKind::Bound)
+      Value = S.operandOf(S.halfOf(Bound[Arg.Value], Arg.Part));
+    else
+      Value = Values[Arg.Value].Results[Arg.Part == ArgPart::SecondResult];
+    return IsHalf && Value.Size > 1 ? Value.slice(Arg.Part == ArgPart::High)
+                                    : Value;
+  }
+
+  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info) {
+    std::optional<uint64_t> Constant = constantOf(Arg);
+    const bool IsPacked = Info.Mods & mod::HiFromLo;
+    Operand Value;
+    if (Constant && Info.accepts(accept::Bits)) {
+      Value = Operand::imm(*Constant);
+    } else if (Constant && IsPacked && Info.Type == OperandType::V2F32 &&
+               *Constant >> 32 == uint32_t(*Constant)) {
+      Value = Operand::imm(*Constant, 2);
+      Value.Mods = mod::HiFromLo;
+    } else if (Arg.Kind == ArgKind::Bound && Arg.Part == ArgPart::Whole) {
+      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info));
+      // An instruction would read a constant pair as one number.
+      if (Value.isImm() && Info.Type == OperandType::V2F32)
+        Value = Out.inBank(Bank::Scalar, Value);
+    } else {
+      Value = resolve(Arg, S.Machine.sizeOf(Info));
+    }
+    if (Arg.Mods & mod::Abs)
+      Value.Mods &= ~(mod::Abs | mod::Neg);
+    Value.Mods ^= Arg.Mods;
+    return Value;
+  }
+
+  bool usesSecondResult(unsigned Index) const {
+    auto Uses = [&](const RuleArg &Arg) {
+      return Arg.Part == ArgPart::SecondResult && Arg.Value == Index;
+    };
+    return Uses(Chosen.Result) || any_of(Chosen.steps(), [&](auto &Step) {
+             return any_of(argsOf(Step), Uses);
+           });
+  }
+
+  void runInstruction(const RuleStep &Step, unsigned Index) {
+    const Opcode Op = S.opcodeOf(Step);
+    const InstrInfo &Info = S.Machine.info(Op);
+    Operand Sources[OperationInfo::MaxArgs];
+    for (auto [Position, Arg] : enumerate(argsOf(Step)))
+      Sources[Position] = sourceFor(Arg, Info.source(Position));
+    Operand *Results = Values[Index].Results;
+    for (unsigned Def = 0; Def != Info.NumDefs; ++Def) {
+      const bool Dropped = Def && S.Machine.has(Feature::NullRegister) &&
+                           !usesSecondResult(Index);
+      Results[Def] = Dropped ? Operand() : Out.newResult(Info.operand(Def));
+    }
+    Out.emit(Op, {Results, Info.NumDefs}, {Sources, Step.NumArgs}, Step.Flags);
+  }
+
+  void runStep(const RuleStep &Step, unsigned Index) {
+    std::span<const RuleArg> Args = argsOf(Step);
+    switch (Step.Kind) {
+    case StepKind::Instruction:
+      return runInstruction(Step, Index);
+    case StepKind::Operation: {
+      uint64_t Given[Node::InlineArgs] = {};
+      for (auto [Value, Arg] : zip(Given, Args))
+        Value = *constantOf(Arg);
+      Values[Index].Constant =
+          *fold(Op(Step.Code), Given[0], Given[1], Given[2]);
+      return;
+    }
+    case StepKind::IntoScc:
+      return S.putInScc(Bound[Args[0].Value]);
+    case StepKind::IntoRegister:
+      Values[Index].Results[0] = Operand::phys(Step.Code);
+      return Out.copy(Operand::phys(Step.Code),
+                      Out.inBank(Bank::Scalar, resolve(Args[0], 1)));
+    case StepKind::Tuple: {
+      SmallVector<Operand> Parts;
+      for (const RuleArg &Arg : Args)
+        Parts.push_back(resolve(Arg, 1));
+      Values[Index].Results[0] = S.joinOperands(Parts, S.bankFor(Root.Varies));
+    }
+    }
+  }
+
+  Selector &S;
+  Emitter &Out;
+  const Rule &Chosen;
+  const Ref *Bound;
+  const Node &Root;
+  StepValue Values[Rule::MaxSteps];
+};
+
+void Selector::putInScc(Ref Value) {
+  if (Out.InScc == Value)
+    return;
+  Match M{G, Rules, Block};
+  if (const Rule *Test = testFor(Value, M))
+    RuleRunner(*this, *Test, M.Bound, Node()).run();
+  else
+    Out.compute(Masks.And, {operandOf(Value), Masks.Exec});
+  Out.InScc = Value;
+}
+
+Operand Selector::stackAddress(unsigned Register) {
+  if (Ctx.stackScale() == 1) {
+    Operand Copy = MF.newRegister(Bank::Scalar, 1);
+    Out.copy(Copy, Operand::phys(Register));
+    return Copy;
+  }
+  return Out.compute(
+      Opcode::S_LSHR_B32,
+      {Operand::phys(Register), Operand::imm(Log2_32(Ctx.stackScale()))});
+}
+
+Operand Selector::emitBuiltin(Ref Value) {
+  const Node &N = G[Value];
+  auto NewRegister = [&] {
+    return N.IsBool ? Out.newMask() : MF.newRegister(bankFor(N.Varies), N.Size);
+  };
+  auto CopyOf = [&](Operand From) {
+    Operand To = NewRegister();
+    Out.copy(To, From);
+    return To;
+  };
+  switch (N.Code) {
+  case Op::lo:
+  case Op::hi:
+  case Op::slice:
+    return Out.part(operandOf(N.Args[0]), N.Code == Op::hi ? 1 : N.Imm, N.Size);
+  case Op::pair:
+    if (G[N.Args[0]].InBlock && G[N.Args[1]].InBlock)
+      return joinOperands({operandOf(N.Args[0]), operandOf(N.Args[1])},
+                          bankFor(N.Varies));
+    [[fallthrough]];
+  case Op::tuple:
+  case Op::detach: {
+    Operand Whole = NewRegister();
+    unsigned Filled = 0;
+    for (Ref Part : G.args(Value)) {
+      copyInto(Whole.slice(Filled, G[Part].Size), Part);
+      Filled += G[Part].Size;
+    }
+    return Whole;
+  }
+  case Op::prefer_scalar:
+    return Out.inBank(bankFor(N.Varies), operandOf(N.Args[0]));
+  case Op::get:
+    return CopyOf(variableRegister(N.Imm));
+  case Op::set:
+    emitSet(N);
+    return {};
+  case Op::input:
+    return Operands[Value];
+  case Op::read_register:
+    return CopyOf(Operand::phys(N.Imm, N.Size));
+  case Op::write_register:
+    Out.copy(Operand::phys(N.Imm, G[N.Args[0]].Size),
+             Out.inBank(Bank::Scalar, operandOf(N.Args[0])));
+    return {};
+  case Op::symbol: {
+    Operand Address = NewRegister();
+    Out.append(N.Size == 1 ? Opcode::S_MOV_B32 : Opcode::PC_ADDRESS, Address,
+               Operand::make(OperandKind::Symbol, N.Imm));
+    return Address;
+  }
+  case Op::frame_base:
+    return stackAddress(Ctx.frameRegister());
+  case Op::stack_top:
+    return stackAddress(Ctx.Abi.StackPointer);
+  case Op::set_stack_top:
+    Out.emit(Opcode::S_MUL_I32, Operand::phys(Ctx.Abi.StackPointer),
+             {operandOf(N.Args[0]), Operand::imm(Ctx.stackScale())});
+    return {};
+  case Op::load:
+  case Op::store:
+  case Op::atomic:
+    return emitAccess(N);
+  case Op::instruction:
+  case Op::effect:
+    return emitChosen(Value);
+  case Op::result:
+    return Results[N.Imm];
+  default:
+    emitTransfer(Value);
+    return {};
+  }
+}
+
+/// All inputs arrive at once, and then move to registers that can go anywhere.
+void Selector::emitInputs() {
+  SmallVector<Ref> Inputs;
+  SmallVector<Operand> Arrivals;
+  for (Ref Value : G.Blocks.front().Nodes) {
+    const Node &N = G[Value];
+    if (N.Code != Op::input || !Needed[Value])
+      continue;
+    Inputs.push_back(Value);
+    Arrivals.push_back(MF.newRegister(bankFor(N.Varies), N.Size, N.Imm));
+  }
+  Out.append(Opcode::ENTRY, Arrivals, {});
+  for (auto [Value, Arrival] : zip(Inputs, Arrivals)) {
+    Operands[Value] = MF.newRegister(MF.bankOf(Arrival), Arrival.Size);
+    Out.copy(Operands[Value], Arrival);
+  }
+}
+
+Error Selector::run() {
+  if (Error Failure = chooseRules())
+    return Failure;
+  MF.Registers.reserve(Choices.size() * 3 / 2);
+  MF.Blocks.reserve(G.Blocks.size() * 3 / 2);
+  for (Block = G.Blocks.size(); --Block;)
+    if (Plan.Blocks[Block].Gathers)
+      Labels[Block].NextOpened = std::exchange(
+          Labels[G.Shape.Blocks[Block].Opener].FirstOpened, Block);
+
+  for (Block = 0; Block != G.Blocks.size(); ++Block) {
+    emitEntry();
+    MF.Blocks.back().Insts.reserve(G.Blocks[Block].Nodes.size() + 4);
+    if (!Block)
+      emitInputs();
+    for (Ref Value : G.Blocks[Block].Nodes) {
+      if (!Needed[Value])
+        continue;
+      const auto [Chosen, FirstBound] = Choices.back();
+      Choices.pop_back();
+      Out.Location = G.location(Value);
+      Operands[Value] =
+          Chosen ? RuleRunner(*this, *Chosen, BoundValues.data() + FirstBound,
+                              G[Value])
+                       .run()
+                 : emitBuiltin(Value);
+    }
+    emitExit();
+  }
+  resolveLabels();
+  return Error::success();
+}
+
+Error selectInstructions(const Graph &G, const RuleSet &Rules,
+                         const WavePlan &Plan, Context &Ctx) {
+  return Selector(G, Rules, Plan, Ctx).run();
+}
+
+} // namespace gfxgen

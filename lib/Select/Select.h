@@ -1,0 +1,20 @@
+// From the graph to machine instructions on virtual registers.
+
+#ifndef GFXGEN_SELECT_SELECT_H
+#define GFXGEN_SELECT_SELECT_H
+
+#include "CodeGen/Context.h"
+#include "Uniformity/Uniformity.h"
+
+namespace gfxgen {
+
+/// Fills the function's blocks. Every operand fits its instruction, EXEC is
+/// managed as Plan says, and each block ends in explicit branches. A register
+/// has one definition of each dword, unless it holds a variable, a mask of
+/// waiting lanes or a tied operand.
+llvm::Error selectInstructions(const Graph &G, const RuleSet &Rules,
+                               const WavePlan &Plan, Context &Ctx);
+
+} // namespace gfxgen
+
+#endif

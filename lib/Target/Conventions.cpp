@@ -1,0 +1,25 @@
+#include "Target/Conventions.h"
+
+namespace gfxgen {
+
+#include "Generated/Conventions.inc"
+
+RegisterSet Convention::preserved() const {
+  RegisterSet Set;
+  for (size_t Index = std::size(PreservedWords); Index--;)
+    Set = Set << 64 | RegisterSet(PreservedWords[Index]);
+  return Set;
+}
+
+bool Convention::isCallableFrom(const Convention &Caller) const {
+  return Callers >> (&Caller - Conventions) & 1;
+}
+
+const Convention *findConvention(unsigned LlvmNumber) {
+  for (const Convention &Each : Conventions)
+    if (Each.LlvmNumber == LlvmNumber)
+      return &Each;
+  return nullptr;
+}
+
+} // namespace gfxgen

@@ -1,0 +1,47 @@
+// The calling conventions of td/Conventions.td.
+
+#ifndef GFXGEN_TARGET_CONVENTIONS_H
+#define GFXGEN_TARGET_CONVENTIONS_H
+
+#include "Machine/Resources.h"
+
+#include <array>
+
+namespace gfxgen {
+
+struct RegisterRun {
+  uint16_t First = 0, Count = 0;
+
+  unsigned end() const { return First + Count; }
+};
+
+enum class ArgumentsFrom : uint8_t { Registers, KernargSegment };
+enum class ReturnKind : uint8_t { EndProgram, Jump, FallThrough };
+/// Who waits for what is in flight when control passes.
+enum class Waiter : uint8_t { Nobody, Callee, CallerIfKnown };
+
+struct Convention {
+  char Name[16];
+  uint16_t LlvmNumber;
+  bool IsEntryPoint;
+  ArgumentsFrom Source;
+  ReturnKind Return;
+  Waiter WaitsForArguments, WaitsForResults;
+  RegisterRun InRegArguments, Arguments, InRegResults, Results;
+  uint16_t StackDescriptor, ReturnAddress, StackPointer, FramePointer;
+  /// Where a callee finds each input; empty if it gets none.
+  RegisterRun Inputs[unsigned(Input::Count)];
+  RegisterRun ReservedForInputs;
+  std::array<uint64_t, 12> PreservedWords;
+  uint32_t Callers; ///< A bit for each convention, by position.
+
+  RegisterSet preserved() const;
+  bool isCallableFrom(const Convention &Caller) const;
+};
+
+/// Null if no record describes it.
+const Convention *findConvention(unsigned LlvmNumber);
+
+} // namespace gfxgen
+
+#endif

@@ -1,0 +1,193 @@
+// Instructions for booleans and integers.
+
+//===-- Lane masks ---------------------------------------------------------===//
+
+foreach name = ["MOV", "NOT", "AND", "OR", "XOR", "ANDN2", "ORN2", "NAND", "NOR", "XNOR", "CSELECT"] in
+  def Mask#name : ByWaveSize<!cast<Instruction>("S_" # name # "_B32"),
+                             !cast<Instruction>("S_" # name # "_B64")>;
+
+def : Rule<(not_i1 $a), (MaskNOT $a)>;
+def : Rule<(and_i1 $a, $b), (MaskAND $a, $b)>;
+def : Rule<(or_i1 $a, $b), (MaskOR $a, $b)>;
+def : Rule<(xor_i1 $a, $b), (MaskXOR $a, $b)>;
+def : Rule<(and_i1 $a, (Shared (not_i1 $b))), (MaskANDN2 $a, $b)>;
+def : Rule<(or_i1 $a, (Shared (not_i1 $b))), (MaskORN2 $a, $b)>;
+def : Rule<(not_i1 (and_i1 $a, $b)), (MaskNAND $a, $b)>;
+def : Rule<(not_i1 (or_i1 $a, $b)), (MaskNOR $a, $b)>;
+def : Rule<(not_i1 (xor_i1 $a, $b)), (MaskXNOR $a, $b)>;
+
+foreach ballot = [ballot_i32, ballot_i64] in {
+  def : Rule<(ballot $c), (MaskAND $c, EXEC)>;
+  def : Rule<(ballot 1), (MaskMOV EXEC)>;
+}
+def : Rule<(lanes_in_i32 $mask), (S_MOV_B32 $mask)>, Provided<[Wave32]>;
+def : Rule<(lanes_in_i64 $mask), (S_MOV_B64 $mask)>, Except<[Wave32]>;
+
+def : OnVectors<(select_i32 $c, $a, $b), (V_CNDMASK_B32 $b, $a, $c)>;
+def : OnScalars<(select_i32 $c, $a, $b), (Then (IntoScc $c), (S_CSELECT_B32 $a, $b))>;
+
+//===-- Comparisons --------------------------------------------------------===//
+
+multiclass ScalarComparison<Operation op, Instruction compare> {
+  def : SetsScc<(op $a, $b), (compare $a, $b)>;
+  def : OnScalars<(op $a, $b), (Then (compare $a, $b), (MaskCSELECT -1, 0))>;
+}
+
+// The predicate, its opposite, and the relation and sign in the instructions.
+foreach row = [["eq", "ne", "EQ", "U"], ["ne", "eq", "NE", "U"],
+               ["ult", "uge", "LT", "U"], ["ule", "ugt", "LE", "U"],
+               ["ugt", "ule", "GT", "U"], ["uge", "ult", "GE", "U"],
+               ["slt", "sge", "LT", "I"], ["sle", "sgt", "LE", "I"],
+               ["sgt", "sle", "GT", "I"], ["sge", "slt", "GE", "I"]] in {
+  foreach type = [i32, i64] in {
+    defvar compare = !cast<Instruction>("V_CMP_" # row[2] # "_" # row[3] # !mul(type.Size, 32));
+    def : OnVectorsAs<Typed<row[0], type>.Op, compare>;
+    def : OnVectors<(not_i1 (Typed<row[1], type>.Op $a, $b)), (compare $a, $b)>;
+  }
+  defm : ScalarComparison<Typed<row[0], i32>.Op,
+      !cast<Instruction>("S_CMP_" # !subst("NE", "LG", row[2]) # "_" # row[3] # "32")>;
+}
+defm : ScalarComparison<eq_i64, S_CMP_EQ_U64>;
+defm : ScalarComparison<ne_i64, S_CMP_LG_U64>;
+def : SetsScc<(eq_i32 (and_i32 $a, pow2:$k), 0), (S_BITCMP0_B32 $a, (cttz_i32 $k))>;
+def : SetsScc<(ne_i32 (and_i32 $a, pow2:$k), 0), (S_BITCMP1_B32 $a, (cttz_i32 $k))>;
+
+//===-- One instruction on either unit -------------------------------------===//
+
+multiclass OnBoth<Operation op, Instruction onScalars, Instruction onVectors> {
+  def : OnScalarsAs<op, onScalars>;
+  def : OnVectorsAs<op, onVectors>;
+}
+defm : OnBoth<add_i32, S_ADD_I32, V_ADD_U32>;
+defm : OnBoth<sub_i32, S_SUB_I32, V_SUB_U32>;
+defm : OnBoth<mul_i32, S_MUL_I32, V_MUL_LO_U32>;
+defm : OnBoth<umulh_i32, S_MUL_HI_U32, V_MUL_HI_U32>;
+defm : OnBoth<smulh_i32, S_MUL_HI_I32, V_MUL_HI_I32>;
+defm : OnBoth<and_i32, S_AND_B32, V_AND_B32>;
+defm : OnBoth<or_i32, S_OR_B32, V_OR_B32>;
+defm : OnBoth<xor_i32, S_XOR_B32, V_XOR_B32>;
+defm : OnBoth<umin_i32, S_MIN_U32, V_MIN_U32>;
+defm : OnBoth<umax_i32, S_MAX_U32, V_MAX_U32>;
+defm : OnBoth<smin_i32, S_MIN_I32, V_MIN_I32>;
+defm : OnBoth<smax_i32, S_MAX_I32, V_MAX_I32>;
+defm : OnBoth<bitreverse_i32, S_BREV_B32, V_BFREV_B32>;
+defm : OnBoth<first_high, S_FLBIT_I32_B32, V_FFBH_U32>;
+defm : OnBoth<first_low, S_FF1_I32_B32, V_FFBL_B32>;
+
+multiclass Shift<Operation op, Instruction onScalars, Instruction reversed> {
+  def : OnScalarsAs<op, onScalars>;
+  def : OnVectors<(op $a, $n), (reversed $n, $a)>;
+}
+defm : Shift<shl_i32, S_LSHL_B32, V_LSHLREV_B32>;
+defm : Shift<lshr_i32, S_LSHR_B32, V_LSHRREV_B32>;
+defm : Shift<ashr_i32, S_ASHR_I32, V_ASHRREV_I32>;
+defm : Shift<shl_i64, S_LSHL_B64, V_LSHLREV_B64>;
+defm : Shift<lshr_i64, S_LSHR_B64, V_LSHRREV_B64>;
+defm : Shift<ashr_i64, S_ASHR_I64, V_ASHRREV_I64>;
+
+//===-- The scalar unit ----------------------------------------------------===//
+
+def : OnScalarsAs<abs_i32, S_ABS_I32>;
+def : OnScalarsAs<ctpop_i32, S_BCNT1_I32_B32>;
+def : OnScalarsAs<pack, S_PACK_LL_B32_B16>;
+def : OnScalars<(pack_bytes $a, $b), (S_OR_B32 (S_AND_B32 $a, 0xff), (S_LSHL_B32 $b, 8))>;
+def : OnScalars<(ubfe $a, $k, $w), (S_BFE_U32 $a, (pack $k, $w))>;
+def : OnScalars<(sbfe $a, $k, $w), (S_BFE_I32 $a, (pack $k, $w))>;
+def : OnScalars<(fshr_i32 $a, $b, $n), (Lo (S_LSHR_B64 (Tuple $b, $a), (S_AND_B32 $n, 31)))>;
+def : OnScalars<(fshr_i32 $a, $b, amount:$k), (S_OR_B32 (S_LSHR_B32 $b, $k), (S_LSHL_B32 $a, (sub_i32 32, $k)))>;
+def : OnScalars<(and_i32 $a, (xor_i32 $b, -1)), (S_ANDN2_B32 $a, $b)>;
+def : OnScalars<(or_i32 $a, (xor_i32 $b, -1)), (S_ORN2_B32 $a, $b)>;
+foreach count = 1...4 in
+  def : OnScalars<(add_i32 (shl_i32 $a, count), $b),
+                  (!cast<Instruction>("S_LSHL" # count # "_ADD_U32") $a, $b)>;
+
+def : OnScalars<(add_i64 $a, $b), (Tuple (S_ADD_U32 (Lo $a), (Lo $b)), (S_ADDC_U32 (Hi $a), (Hi $b)))>;
+def : OnScalars<(sub_i64 $a, $b), (Tuple (S_SUB_U32 (Lo $a), (Lo $b)), (S_SUBB_U32 (Hi $a), (Hi $b)))>;
+def : OnScalars<(umul_wide $a, $b), (Tuple (S_MUL_I32 $a, $b), (S_MUL_HI_U32 $a, $b))>;
+def : OnScalars<(smul_wide $a, $b), (Tuple (S_MUL_I32 $a, $b), (S_MUL_HI_I32 $a, $b))>;
+
+// An aperture is read whole; its high half is the one that matters.
+def : Rule<(shared_base), (S_MOV_B64 SharedBase)>;
+def : Rule<(private_base), (S_MOV_B64 PrivateBase)>;
+
+//===-- The vector unit ----------------------------------------------------===//
+
+def : OnVectorsAs<ubfe, V_BFE_U32>;
+def : OnVectorsAs<sbfe, V_BFE_I32>;
+def : OnVectorsAs<fshr_i32, V_ALIGNBIT_B32>;
+def : OnVectors<(abs_i32 $a), (V_MAX_I32 $a, (V_SUB_U32 0, $a))>;
+def : OnVectors<(ctpop_i32 $a), (V_BCNT_U32_B32 $a, 0)>;
+def : OnVectors<(xor_i32 $a, -1), (V_NOT_B32 $a)>;
+def : OnVectors<(uadd_sat_i32 $a, $b), (Clamp (V_ADD_U32 $a, $b))>;
+def : OnVectors<(usub_sat_i32 $a, $b), (Clamp (V_SUB_U32 $a, $b))>;
+def : OnVectors<(sadd_sat_i32 $a, $b), (Clamp (V_ADD_I32 $a, $b))>;
+def : OnVectors<(ssub_sat_i32 $a, $b), (Clamp (V_SUB_I32 $a, $b))>;
+
+// Each byte of a selector picks one of the second source's (0 to 3), one of the
+// first's (4 to 7), or zero (12).
+def : OnVectors<(bswap_i32 $a), (V_PERM_B32 0, $a, 0x00010203)>;
+def : OnVectors<(pack_bytes $a, $b), (V_PERM_B32 $b, $a, 0x0c0c0400)>;
+def : OnVectors<(pack $a, $b), (V_PERM_B32 $b, $a, 0x05040100)>;
+def : OnVectors<(pack HighZeros<16>:$a, $b), (V_LSHL_OR_B32 $b, 16, $a)>;
+def : OnVectors<(pack (Shared (lshr_i32 $a, 16)), $b), (V_ALIGNBIT_B32 $b, $a, 16)>;
+def : OnVectors<(pack $a, (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x07060100)>, Fallback;
+def : OnVectors<(pack (Shared (lshr_i32 $a, 16)), (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x07060302)>;
+
+// Two operations in one instruction.
+def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>, Fallback;
+def : OnVectors<(add_i32 (shl_i32 $a, $n), $c), (V_LSHL_ADD_U32 $a, $n, $c)>;
+def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>;
+def : OnVectors<(add_i32 (ctpop_i32 $a), $c), (V_BCNT_U32_B32 $a, $c)>;
+def : OnVectors<(add_i32 (select_i32 $c, 1, 0), $a), (V_ADDC_CO_U32 0, $a, $c)>;
+def : OnVectors<(shl_i32 (add_i32 $a, $b), $n), (V_ADD_LSHL_U32 $a, $b, $n)>;
+def : OnVectors<(or_i32 (or_i32 $a, $b), $c), (V_OR3_B32 $a, $b, $c)>, Fallback;
+def : OnVectors<(or_i32 (shl_i32 $a, $n), $c), (V_LSHL_OR_B32 $a, $n, $c)>;
+def : OnVectors<(or_i32 (and_i32 $a, $b), $c), (V_AND_OR_B32 $a, $b, $c)>;
+def : OnVectors<(xor_i32 (xor_i32 $a, $b), $c), (V_XOR3_B32 $a, $b, $c)>;
+def : OnVectors<(xor_i32 (xor_i32 $a, $b), -1), (V_XNOR_B32 $a, $b)>;
+foreach row = [["umin", "MIN3_U32"], ["umax", "MAX3_U32"], ["smin", "MIN3_I32"], ["smax", "MAX3_I32"]] in {
+  defvar op = Typed<row[0], i32>.Op;
+  def : OnVectors<(op (op $a, $b), $c), (!cast<Instruction>("V_" # row[1]) $a, $b, $c)>;
+}
+def : OnVectors<(smin_i32 (smax_i32 $a, imm:$j), imm:$k), (V_MED3_I32 $a, $j, $k)>, Where<(sle_i32 $j, $k)>;
+def : OnVectors<(umin_i32 (umax_i32 $a, imm:$j), imm:$k), (V_MED3_U32 $a, $j, $k)>, Where<(ule_i32 $j, $k)>;
+
+// The bits of $a where $m is set, and of $b elsewhere.
+def : OnVectors<(xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), (V_BFI_B32 $m, $a, $b)>;
+def : OnVectors<(or_i32 (and_i32 $a, $m), (and_i32 (Shared (xor_i32 $m, -1)), $b)), (V_BFI_B32 $m, $a, $b)>;
+def : OnVectors<(or_i32 (and_i32 $a, imm:$m), (and_i32 $b, imm:$n)), (V_BFI_B32 $m, $a, $b)>,
+      Where<(eq_i32 (xor_i32 $m, $n), -1)>;
+def : OnVectors<(and_i32 (Shared (xor_i32 $m, -1)), $b), (V_BFI_B32 $m, 0, $b)>;
+def : OnVectors<(or_i32 (Shared (xor_i32 $m, -1)), $a), (V_BFI_B32 $m, $a, -1)>;
+
+// Products of 24 bits run at full rate.
+def u24 : HighZeros<8>;
+def i24 : SignCopies<9>;
+def : OnVectors<(mul_i32 u24:$a, u24:$b), (V_MUL_U32_U24 $a, $b)>;
+def : OnVectors<(mul_i32 i24:$a, i24:$b), (V_MUL_I32_I24 $a, $b)>, Fallback;
+def : OnVectors<(add_i32 (mul_i32 u24:$a, u24:$b), $c), (V_MAD_U32_U24 $a, $b, $c)>;
+def : OnVectors<(add_i32 (mul_i32 i24:$a, i24:$b), $c), (V_MAD_I32_I24 $a, $b, $c)>, Fallback;
+
+multiclass WithCarry<Operation op, Instruction low, Instruction high> {
+  defvar first = (low (Lo $a), (Lo $b));
+  def : OnVectors<(op $a, $b), (Tuple first, (high (Hi $a), (Hi $b), (Second first)))>;
+}
+defm : WithCarry<add_i64, V_ADD_CO_U32, V_ADDC_CO_U32>;
+defm : WithCarry<sub_i64, V_SUB_CO_U32, V_SUBB_CO_U32>;
+
+multiclass WideProduct<Operation op, Instruction multiplyAdd, Instruction high> {
+  def : OnVectors<(op $a, $b), (multiplyAdd $a, $b, 0)>;
+  def : OnVectors<(add_i64 (op $a, $b), $c), (multiplyAdd $a, $b, $c)>;
+  def : OnVectors<(add_i64 (Shared (op divergent:$a, imm:$b)), $c), (multiplyAdd $a, $b, $c)>;
+  def : OnVectors<(lo (op $a, $b)), (V_MUL_LO_U32 $a, $b)>;
+  def : OnVectors<(hi (op $a, $b)), (high $a, $b)>;
+}
+defm : WideProduct<umul_wide, V_MAD_U64_U32, V_MUL_HI_U32>;
+defm : WideProduct<smul_wide, V_MAD_I64_I32, V_MUL_HI_I32>;
+
+// Only one half is wanted.
+def : OnVectors<(lo (add_i64 $a, $b)), (V_ADD_U32 (Lo $a), (Lo $b))>;
+def : OnScalars<(lo (add_i64 $a, $b)), (S_ADD_I32 (Lo $a), (Lo $b))>;
+def : OnVectors<(lo (sub_i64 $a, $b)), (V_SUB_U32 (Lo $a), (Lo $b))>;
+def : OnScalars<(lo (sub_i64 $a, $b)), (S_SUB_I32 (Lo $a), (Lo $b))>;
+def : OnVectors<(lo (lshr_i64 $a, amount:$k)), (V_ALIGNBIT_B32 (Hi $a), (Lo $a), $k)>;

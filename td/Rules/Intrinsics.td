@@ -1,0 +1,141 @@
+// The target's own intrinsics, with their operations and rules.
+
+//===-- Floating point -----------------------------------------------------===//
+
+multiclass FloatIntrinsic<string name, string instruction, int count, list<ValueType> types> {
+  foreach type = types in
+    def _#type : Direct<"llvm.amdgcn." # name, type, !listsplat(type, count),
+                         Named<instruction, type>.Op, [Quiet]>;
+}
+defm rcp : FloatIntrinsic<"rcp", "V_RCP", 1, [f16, f32, f64]>;
+defm rsq : FloatIntrinsic<"rsq", "V_RSQ", 1, [f16, f32, f64]>;
+defm sqrt_estimate : FloatIntrinsic<"sqrt", "V_SQRT", 1, [f16, f32, f64]>;
+defm exp2_estimate : FloatIntrinsic<"exp2", "V_EXP", 1, [f16, f32]>;
+defm log2_estimate : FloatIntrinsic<"log", "V_LOG", 1, [f16, f32]>;
+defm sin_turns : FloatIntrinsic<"sin", "V_SIN", 1, [f16, f32]>;
+defm cos_turns : FloatIntrinsic<"cos", "V_COS", 1, [f16, f32]>;
+defm fract : FloatIntrinsic<"fract", "V_FRACT", 1, [f16, f32, f64]>;
+defm mantissa : FloatIntrinsic<"frexp.mant", "V_FREXP_MANT", 1, [f16, f32, f64]>;
+defm fmed3 : FloatIntrinsic<"fmed3", "V_MED3", 3, [f16, f32]>;
+defm div_fixup : FloatIntrinsic<"div.fixup", "V_DIV_FIXUP", 3, [f16, f32, f64]>;
+foreach name = ["cubeid", "cubesc", "cubetc", "cubema"] in
+  defm name#"" : FloatIntrinsic<name, "V_" # !toupper(name), 3, [f32]>;
+
+def exponent_f16 : Direct<"llvm.amdgcn.frexp.exp", i16, [f16], V_FREXP_EXP_I16_F16>;
+foreach type = [f32, f64] in {
+  def exponent_#type : Direct<"llvm.amdgcn.frexp.exp", i32, [type], Named<"V_FREXP_EXP_I32", type>.Op>;
+  def div_fmas_#type : Direct<"llvm.amdgcn.div.fmas", type, [type, type, type, i1],
+                               Named<"V_DIV_FMAS", type>.Op>;
+  def div_scale_#type : Direct<"", type, [type, type, type], Named<"V_DIV_SCALE", type>.Op>;
+  def div_scaled_#type : Operation<i1, [type, type, type]>;
+  def : OnVectors<(Typed<"div_scaled", type>.Op $a, $b, $c), (Second (Named<"V_DIV_SCALE", type>.Op $a, $b, $c))>;
+}
+def trig_preop : Direct<"llvm.amdgcn.trig.preop", f64, [f64, i32], V_TRIG_PREOP_F64>;
+def fmul_legacy : Direct<"llvm.amdgcn.fmul.legacy", f32, [f32, f32], V_MUL_LEGACY_F32, [Commutative, Quiet]>;
+def fma_legacy : Direct<"llvm.amdgcn.fma.legacy", f32, [f32, f32, f32], V_FMA_LEGACY_F32, [Quiet]>;
+def fmad_ftz_f32 : Direct<"llvm.amdgcn.fmad.ftz", f32, [f32, f32, f32], V_MAD_F32, [Quiet]>;
+
+def cvt_pkrtz : Direct<"llvm.amdgcn.cvt.pkrtz", Words<1>, [f32, f32], V_CVT_PKRTZ_F16_F32>;
+def cvt_pknorm_i16 : Direct<"llvm.amdgcn.cvt.pknorm.i16", Words<1>, [f32, f32], V_CVT_PKNORM_I16_F32>;
+def cvt_pknorm_u16 : Direct<"llvm.amdgcn.cvt.pknorm.u16", Words<1>, [f32, f32], V_CVT_PKNORM_U16_F32>;
+def cvt_pk_i16 : Direct<"llvm.amdgcn.cvt.pk.i16", Words<1>, [i32, i32], V_CVT_PK_I16_I32>;
+def cvt_pk_u16 : Direct<"llvm.amdgcn.cvt.pk.u16", Words<1>, [i32, i32], V_CVT_PK_U16_U32>;
+def cvt_pk_u8 : Direct<"llvm.amdgcn.cvt.pk.u8.f32", i32, [f32, i32, i32], V_CVT_PK_U8_F32>;
+
+//===-- Integers -----------------------------------------------------------===//
+
+class IntegerIntrinsic<string name, int count, Instruction instruction>
+    : Direct<"llvm.amdgcn." # name, i32, !listsplat(i32, count), instruction>;
+def any_ubfe : IntegerIntrinsic<"ubfe", 3, V_BFE_U32>;
+def any_sbfe : IntegerIntrinsic<"sbfe", 3, V_BFE_I32>;
+def sffbh : IntegerIntrinsic<"sffbh", 1, V_FFBH_I32>;
+def mul_u24 : IntegerIntrinsic<"mul.u24", 2, V_MUL_U32_U24>;
+def mul_i24 : IntegerIntrinsic<"mul.i24", 2, V_MUL_I32_I24>;
+def mulhi_u24 : IntegerIntrinsic<"mulhi.u24", 2, V_MUL_HI_U32_U24>;
+def mulhi_i24 : IntegerIntrinsic<"mulhi.i24", 2, V_MUL_HI_I32_I24>;
+def perm : IntegerIntrinsic<"perm", 3, V_PERM_B32>;
+def alignbyte : IntegerIntrinsic<"alignbyte", 3, V_ALIGNBYTE_B32>;
+def lerp : IntegerIntrinsic<"lerp", 3, V_LERP_U8>;
+def sad_u8 : IntegerIntrinsic<"sad.u8", 3, V_SAD_U8>;
+def sad_hi_u8 : IntegerIntrinsic<"sad.hi.u8", 3, V_SAD_HI_U8>;
+def sad_u16 : IntegerIntrinsic<"sad.u16", 3, V_SAD_U16>;
+def msad_u8 : IntegerIntrinsic<"msad.u8", 3, V_MSAD_U8>;
+def : Rewrite<(any_ubfe $a, Between<0, 31>:$k, Between<1, 31>:$w), (ubfe $a, $k, $w)>;
+def : Rewrite<(any_sbfe $a, Between<0, 31>:$k, Between<1, 31>:$w), (sbfe $a, $k, $w)>;
+
+//===-- Lanes --------------------------------------------------------------===//
+
+def mbcnt_lo : Direct<"llvm.amdgcn.mbcnt.lo", i32, [i32, i32], V_MBCNT_LO_U32_B32, [AlwaysDivergent]>;
+def mbcnt_hi : Direct<"llvm.amdgcn.mbcnt.hi", i32, [i32, i32], V_MBCNT_HI_U32_B32, [AlwaysDivergent]>;
+def : Rewrite<(mbcnt_hi $mask, $count), (Then $count)>, Provided<[Wave32]>;
+
+defvar FromOneLane = [Unshared, AlwaysScalar, PerWord];
+defvar AcrossLanes = [Unshared, AlwaysDivergent, PerWord];
+
+def readfirstlane : Direct<"llvm.amdgcn.readfirstlane", i32, [i32], V_READFIRSTLANE_B32, FromOneLane>;
+def readlane : Direct<"llvm.amdgcn.readlane", i32, [i32, i32], V_READLANE_B32, FromOneLane>;
+def : Rule<(readfirstlane scalar:$a), (Then $a)>;
+def : Rule<(readlane scalar:$a, $lane), (Then $a)>;
+
+def writelane : Operation<i32, [i32, i32, i32], "llvm.amdgcn.writelane", AcrossLanes>;
+def : Rule<(writelane $a, $lane, $old), (V_WRITELANE_B32 $a, (Into<M0> $lane), $old)>;
+def : Rule<(writelane $a, Between<0, 63>:$lane, $old), (V_WRITELANE_B32 $a, $lane, $old)>;
+
+def update_dpp : Operation<i32, [i32, i32, i32, i32, i32, i1], "llvm.amdgcn.update.dpp", AcrossLanes>;
+def mov_dpp : Operation<i32, [i32, i32, i32, i32, i1], "llvm.amdgcn.mov.dpp", AcrossLanes>;
+def : Rule<(update_dpp $old, $a, $control, $rows, $banks, $bound),
+           (V_MOV_B32_DPP $a, $control, $rows, $banks, $bound, $old)>;
+def : Rule<(mov_dpp $a, $control, $rows, $banks, $bound),
+           (V_MOV_B32_DPP $a, $control, $rows, $banks, $bound, $a)>;
+def mov_dpp8 : Direct<"llvm.amdgcn.mov.dpp8", i32, [i32, i32], V_MOV_B32_DPP8, AcrossLanes>;
+def permlane64 : Direct<"llvm.amdgcn.permlane64", i32, [i32], V_PERMLANE64_B32, AcrossLanes>;
+
+foreach name = ["permlane16", "permlanex16"] in {
+  def name#_i32 : Operation<i32, [i32, i32, i32, i32, i1, i1], "llvm.amdgcn." # name, AcrossLanes>;
+  defvar op = Typed<name, i32>.Op;
+  defvar plain = (!cast<Instruction>("V_" # !toupper(name) # "_B32") $a, $low, $high, $old);
+  def : Rule<(op $old, $a, $low, $high, 0, 0), plain>;
+  def : Rule<(op $old, $a, $low, $high, 1, 0), (FetchInactive plain)>;
+  def : Rule<(op $old, $a, $low, $high, 0, 1), (BoundZero plain)>;
+  def : Rule<(op $old, $a, $low, $high, 1, 1), (FetchInactive (BoundZero plain))>;
+}
+
+def ds_swizzle : Operation<i32, [i32, i32], "llvm.amdgcn.ds.swizzle", AcrossLanes>;
+def ds_permute : Operation<i32, [i32, i32], "llvm.amdgcn.ds.permute", AcrossLanes>;
+def ds_bpermute : Operation<i32, [i32, i32], "llvm.amdgcn.ds.bpermute", AcrossLanes>;
+def : Rule<(ds_swizzle $a, $pattern), (DS_SWIZZLE_B32 $a, Omitted, $pattern)>;
+def : Rule<(ds_permute $address, $a), (DS_PERMUTE_B32 $address, Omitted, 0, $a)>;
+def : Rule<(ds_bpermute $address, $a), (DS_BPERMUTE_B32 $address, Omitted, 0, $a)>;
+
+//===-- Control ------------------------------------------------------------===//
+
+def barrier : Direct<"llvm.amdgcn.s.barrier", void, [], S_BARRIER, [Effect]>;
+def : Rule<(barrier), (Then (S_BARRIER_SIGNAL -1), (S_BARRIER_WAIT 0xffff))>, Fallback;
+
+def sleep : Direct<"llvm.amdgcn.s.sleep", void, [i32], S_SLEEP, [Effect]>;
+def setprio : Direct<"llvm.amdgcn.s.setprio", void, [i16], S_SETPRIO, [Effect]>;
+def nop : Direct<"llvm.amdgcn.s.nop", void, [i16], S_NOP, [Effect]>;
+def waitcnt : Direct<"llvm.amdgcn.s.waitcnt", void, [i32], S_WAITCNT, [Effect]>;
+def sethalt : Direct<"llvm.amdgcn.s.sethalt", void, [i32], S_SETHALT, [Effect]>;
+def incperflevel : Direct<"llvm.amdgcn.s.incperflevel", void, [i32], S_INCPERFLEVEL, [Effect]>;
+def decperflevel : Direct<"llvm.amdgcn.s.decperflevel", void, [i32], S_DECPERFLEVEL, [Effect]>;
+def dcache_inv : Direct<"llvm.amdgcn.s.dcache.inv", void, [], S_DCACHE_INV, [Effect]>;
+def dcache_wb : Direct<"llvm.amdgcn.s.dcache.wb", void, [], S_DCACHE_WB, [Effect]>;
+def wbinvl1 : Direct<"llvm.amdgcn.buffer.wbinvl1", void, [], BUFFER_WBINVL1, [Effect]>;
+def wbinvl1_vol : Direct<"llvm.amdgcn.buffer.wbinvl1.vol", void, [], BUFFER_WBINVL1_VOL, [Effect]>;
+def setreg : Direct<"llvm.amdgcn.s.setreg", void, [i32, i32], S_SETREG_B32, [Effect]>;
+def getreg : Direct<"llvm.amdgcn.s.getreg", i32, [i32], S_GETREG_B32, [Effect, AlwaysScalar]>;
+def memtime : Direct<"llvm.amdgcn.s.memtime", i64, [], S_MEMTIME, [Effect, AlwaysScalar]>;
+def memrealtime : Direct<"llvm.amdgcn.s.memrealtime", i64, [], S_MEMREALTIME, [Effect, AlwaysScalar]>;
+def getpc : Direct<"llvm.amdgcn.s.getpc", i64, [], S_GETPC_B64, [Unshared, AlwaysScalar]>;
+
+def sendmsg : Operation<void, [i32, i32], "llvm.amdgcn.s.sendmsg", [Effect]>;
+def sendmsghalt : Operation<void, [i32, i32], "llvm.amdgcn.s.sendmsghalt", [Effect]>;
+def : Rule<(sendmsg $message, $data), (Then (Into<M0> $data), (S_SENDMSG $message))>;
+def : Rule<(sendmsghalt $message, $data), (Then (Into<M0> $data), (S_SENDMSGHALT $message))>;
+
+// The numbers are those that the HSA trap handler knows.
+def trap : Operation<void, [], "llvm.trap", [Effect]>;
+def debugtrap : Operation<void, [], "llvm.debugtrap", [Effect]>;
+def : Rule<(trap), (S_TRAP 2)>;
+def : Rule<(debugtrap), (S_TRAP 3)>;

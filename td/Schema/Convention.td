@@ -1,0 +1,63 @@
+// The classes that describe calling conventions.
+
+// Registers `first` to `last` of a file.
+class Run<RegisterFile file, int first, int last> {
+  int First = !add(file.Number, first);
+  int Count = !add(!sub(last, first), 1);
+}
+class Sgprs<int first, int last> : Run<S0, first, last>;
+class Vgprs<int first, int last> : Run<V0, first, last>;
+class Agprs<int first, int last> : Run<A0, first, last>;
+def NoRegisters : Sgprs<0, -1>;
+
+// Each of these has the name of the C++ enumerator that it stands for.
+class ArgumentsFrom;
+def Registers : ArgumentsFrom; // Then the stack, once they run out.
+def KernargSegment : ArgumentsFrom;
+
+class ReturnKind;
+def EndProgram : ReturnKind;
+def Jump : ReturnKind;        // To the return address.
+def FallThrough : ReturnKind; // Into code that the driver appends, if it returns
+                              // values; otherwise it ends the program.
+
+// Who waits for the memory accesses in flight when control passes.
+class Waiter;
+def Nobody : Waiter;
+def Callee : Waiter;
+def CallerIfKnown : Waiter; // The callee, unless all its callers are known.
+
+// Where a callee finds one of the inputs that `Input` in Resources.h lists.
+class Passes<string input, Run where> {
+  string Input = input;
+  Run Where = where;
+}
+
+// `number` is LLVM's for the convention.
+class Convention<string spelling, int number> {
+  string Spelling = spelling;
+  int Number = number;
+  bit IsEntryPoint = false;
+  ArgumentsFrom Source = Registers;
+  ReturnKind Return = Jump;
+  Waiter WaitsForArguments = Callee;
+  Waiter WaitsForResults = Callee;
+
+  Run InRegArguments = NoRegisters;
+  Run Arguments = NoRegisters;
+  Run InRegResults = NoRegisters;
+  Run Results = NoRegisters; // A larger result is returned through memory.
+  list<Passes> Inputs = [];
+  Run ReservedForInputs = NoRegisters; // Carry no arguments, needed or not.
+  list<Run> Preserved = [];
+
+  Run StackDescriptor = Sgprs<0, 3>; // Where scratch is reached by a buffer.
+  Run ReturnAddress = Sgprs<30, 31>;
+  Run StackPointer = Sgprs<32, 32>;
+  Run FramePointer = Sgprs<33, 33>;
+}
+
+class MayCall<list<Convention> callers, list<Convention> callees> {
+  list<Convention> Callers = callers;
+  list<Convention> Callees = callees;
+}
