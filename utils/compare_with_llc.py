@@ -132,7 +132,7 @@ class Comparison:
     def __init__(self, options: argparse.Namespace, target: Target, path: Path) -> None:
         self.options, self.target = options, target
         self.name = str(path.relative_to(options.folder) if path != options.folder else path.name)
-        self.folder = options.work / "compare" / str(target) / self.name
+        self.folder: Path = options.work / "compare" / str(target) / self.name
         self.folder.mkdir(parents=True, exist_ok=True)
         self.plain = as_text(path)
         if options.functions:
@@ -243,8 +243,9 @@ class Comparison:
         if causes and all(close(a, b) for _, a, b in wrong):
             return Verdict(name, APPROXIMATE, causes)
         place, a, b = wrong[0]
-        detail = (f"{len(wrong)} words, first at {place}: {a[::-1].hex() or 'nothing'}, but "
-                  f"{b[::-1].hex() or 'nothing'} from llc" + (f" (uses {causes})" if causes else ""))
+        mine, other = (word[::-1].hex() or "nothing" for word in (a, b))
+        detail = f"{len(wrong)} words, first at {place}: {mine}, but {other} from llc"
+        detail += f" (uses {causes})" if causes else ""
         return Verdict(name, DIFFERS, detail + repeat)
 
     def judge(self, entry: Entry, exact_code: Path, plain_code: Path) -> Verdict:

@@ -16,6 +16,9 @@ FUNCTION = re.compile(r'^define ([^@]*)@("[^"]*"|[^(]*)\((.*) \{\n((?:.*\n)*?)\}
 TYPE = re.compile(r'ptr(?: addrspace\(\d+\))?|<\{.*\}>|\{.*\}|\[.*\]|<[^>]*>|%"[^"]*"|[%\w.]+')
 VALUE = r"(?:<\d+ x )?(?:i\d+|half|bfloat|float|double)>?"
 APPROXIMATE = re.compile(r"@(llvm\.(?:exp|exp2|exp10|log|log2|log10|pow|powi|sin|cos))\.")
+REGISTERS: dict[str, list[str]] = {
+    "ptr": ["ptr"] * 2, "ptr32": ["ptr"], "i64": ["i32"] * 2, "double": ["float"] * 2,
+    "float": ["float"], "half": ["half"], "void": []}
 PIXEL_INPUTS = 16
 SEEDS = range(1, 11)
 
@@ -84,8 +87,9 @@ def caller(function: re.Match[str]) -> str:
         f"%result = {call}", f"store {head[2]} %result, ptr addrspace(1) %at{len(parameters)}"]
     inputs = ", ".join(f"ptr addrspace(1) %in{n}" for n in range(len(operands)))
     name = function[2].strip('"')
-    return "\n".join([f'define amdgpu_kernel void @"{name}.caller"({inputs}) '
-                      f"!kernel_arg_base_type !{{{', '.join(contents)}}} {{", *lines, "ret void\n}\n"])
+    head_line = (f'define amdgpu_kernel void @"{name}.caller"({inputs}) '
+                 f"!kernel_arg_base_type !{{{', '.join(contents)}}} {{")
+    return "\n".join([head_line, *lines, "ret void", "}", ""])
 
 
 def with_callers(module: str) -> str:
@@ -104,7 +108,7 @@ class Entry:
 class Module:
     def __init__(self, text: str, processor: str) -> None:
         self.processor = processor
-        self.has_dynamic_lds = bool(re.search(r"^@.* external .*addrspace\(3\)", text, re.MULTILINE))
+        self.has_dynamic_lds = bool(re.search(r"\n@.* external .*addrspace\(3\)", text))
         self.types = dict(re.findall(r"^(%.*) = type (.*)", text, re.MULTILINE))
         self.attributes = dict(re.findall(r"^attributes (#\d+) = (.*)", text, re.MULTILINE))
         self.metadata = dict(re.findall(r"^(!\d+) = !\{(.*)\}", text, re.MULTILINE))
@@ -124,9 +128,7 @@ class Module:
 
     def registers(self, kind: str) -> list[str]:
         """Return what each register of a shader's argument or result holds."""
-        words = {"ptr": ["ptr"] * 2, "ptr32": ["ptr"], "i64": ["i32"] * 2, "double": ["float"] * 2,
-                 "float": ["float"], "half": ["half"], "void": []}
-        held = [word for scalar in self.scalars(kind) for word in words.get(scalar, ["i32"])]
+        held = [word for scalar in self.scalars(kind) for word in REGISTERS.get(scalar, ["i32"])]
         return held[::2] if re.fullmatch(r"<\d+ x (i16|half)>", kind) else held
 
     def listed(self, tail: str, kind: str) -> list[str]:

@@ -103,7 +103,7 @@ constexpr HazardRule Rules[] = {
     {"vmem-sgpr-scalar-write", with<Rdna1Hazards>, is<Vmem | Ds>,
      writes<Salu | Smem, sgpr>,
      [](const Pair &P) {
-       return writeAfterRead<sgpr>(P) || any_of(P.Second.Writes, named<Exec>);
+       return writeAfterRead<sgpr>(P) || named<Exec>(P.Second.Writes.front());
      },
      Unbounded, waitsForVmemReads},
     {"smem-sgpr-valu-write", with<Rdna1Hazards>, is<Smem>, writes<Valu, sgpr>,

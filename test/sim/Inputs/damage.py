@@ -17,7 +17,8 @@ def damage(whole: bytes, seed: int) -> bytes:
     # Most of a small object is padding.
     used = [at for at, byte in enumerate(whole[:-8]) if byte]
     for at in choose.sample(used, choose.randint(1, 6)):
-        data[at + choose.choice((0, 0, 0, 1, 3, 7))] = choose.choice((0, 255, choose.randrange(256)))
+        byte = choose.choice((0, 255, choose.randrange(256)))
+        data[at + choose.choice((0, 0, 0, 1, 3, 7))] = byte
     return bytes(data)
 
 

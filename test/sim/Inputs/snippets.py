@@ -92,7 +92,7 @@ class Piece:
         fields = {"next_free_vgpr": "32", "next_free_sgpr": "32", "float_denorm_mode_32": "3"}
         if processor in ("gfx90a", "gfx942", "gfx950"):
             fields |= {"accum_offset": "32", "next_free_vgpr": "64"}
-        fields.update(s.split("=") for s in self.settings if "=" in s and s[0] != "-")
+        fields.update(re.findall(r"(?<!\S)(\w+)=(\S+)", " ".join(self.settings)))
         wait = "s_wait_kmcnt 0" if processor.startswith("gfx12") else "s_waitcnt lgkmcnt(0)"
         prologue = f"s_load_dwordx2 s[0:1], s[0:1], 0\n{wait}\nv_lshlrev_b32 v30, 2, v0"
         stores = "".join(f"v_mov_b32 v31, {expected.split()[0]}\n"
