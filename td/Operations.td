@@ -81,7 +81,7 @@ foreach type = [i32, i64] in {
   foreach name = ["ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"] in
     def name#_#type : Operation<i1, [type, type], "icmp " # name>;
   def abs_#type : Operation<type, [type], "llvm.abs", [SignExtends]>;
-  def cttz_#type : Operation<i32, [type]>; // Only of constants, in rules.
+  def cttz_#type : Operation<i32, [type], "", [Builtin]>; // Only of constants, in rules.
 }
 
 def umul_wide : Operation<i64, [i32, i32], "", [Commutative]>;

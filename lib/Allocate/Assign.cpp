@@ -77,11 +77,15 @@ std::vector<uint64_t> BankAssigner::order() const {
     for (unsigned Word = 0; Word != Reg.Size; ++Word)
       if (ArrayRef<Segment> Own = segmentsOf(Leader, Word); !Own.empty())
         Start = std::min(Start, Own.front().Start);
-    const uint64_t Rank = Reg.Fixed != Unassigned ? 0
-                          : Reg.HoldsLanes        ? 1
-                          : Reg.Size > 2          ? 2
-                          : Reg.Size > 1          ? 3
-                                                  : 4;
+    const uint32_t Hint = FirstHint[Leader];
+    const bool ArrivesInPlace =
+        Hint && Start < Live.BlockStarts[1] &&
+        MF.Registers[Hints[Hint].Partner].Fixed != Unassigned;
+    const uint64_t Rank = Reg.Fixed != Unassigned            ? 0
+                          : Reg.HoldsLanes || ArrivesInPlace ? 1
+                          : Reg.Size > 2                     ? 2
+                          : Reg.Size > 1                     ? 3
+                                                             : 4;
     if (Start != ~0U)
       Keys.push_back(Rank << 60 | uint64_t(Start) << 30 | Leader);
   }

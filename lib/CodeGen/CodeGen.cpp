@@ -9,6 +9,7 @@
 #include "Machine/Print.h"
 #include "Machine/Verify.h"
 #include "Optimise/Optimise.h"
+#include "Schedule/Loads.h"
 #include "Select/Select.h"
 #include "Translate/Translate.h"
 
@@ -71,6 +72,7 @@ void translateAndSelect(Flow Shape, Context &Ctx, Passes &Run) {
   WavePlan Plan;
   Run.onGraph("translate", G, [&] { return translate(G, Rules, Ctx); });
   Run.onGraph("dead-nodes", G, [&] { removeDeadNodes(G); });
+  Run.onGraph("trim-loads", G, [&] { trimLoads(G, Machine); });
   Run.onGraph("uniformity", G,
               [&] { Plan = analyseUniformity(G, Rules, Machine); });
   if (Ctx.Optimise)
@@ -99,6 +101,8 @@ Error generateCode(MachineFunction &MF, const ModuleInfo &Module,
   Allocation Found;
   if (Run.run("flow", [&] { return buildFlow(Source).moveInto(Shape); }))
     translateAndSelect(std::move(Shape), Ctx, Run);
+  if (Ctx.Optimise)
+    Run.onCode("schedule", [&] { scheduleLoads(Ctx); });
   Run.onCode("allocate",
              [&] { return allocateRegisters(Ctx).moveInto(Found); });
   Run.onCode("frame",

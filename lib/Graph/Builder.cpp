@@ -17,21 +17,36 @@ Builder::Builder(Graph &G, const RuleSet &Rules, size_t ExpectedNodes)
   }
 }
 
+constexpr uint64_t Mixer = 0x9e3779b97f4a7c15;
+
 static size_t hashOf(const Node &N) {
-  constexpr uint64_t Mixer = 0x9e3779b97f4a7c15;
   uint64_t Hash = (N.constant() ^ uint64_t(N.Code) << 22) * Mixer;
   Hash = (Hash ^ Hash >> 32 ^ N.Args[2] ^ uint64_t(N.Imm) << 24) * Mixer;
   return Hash >> 32;
 }
 
+static size_t hashOf(ArrayRef<Ref> Args) {
+  uint64_t Hash = 0;
+  for (Ref Arg : Args)
+    Hash = (Hash + Arg) * Mixer;
+  return Hash >> 32;
+}
+
 Ref &Builder::slotFor(const Node &Key) {
-  size_t Mask = Table.size() - 1;
-  for (size_t Index = hashOf(Key);; ++Index) {
+  auto LongArgsOf = [&](const Node &N) {
+    return ArrayRef(&G.LongArgs[N.Args[0]], N.NumArgs);
+  };
+  const bool IsLong = Key.NumArgs > Node::InlineArgs;
+  const size_t Mask = Table.size() - 1;
+  for (size_t Index = IsLong ? hashOf(LongArgsOf(Key)) : hashOf(Key);;
+       ++Index) {
     Ref &Slot = Table[Index & Mask];
     const Node &N = G[Slot];
     if (Slot == NoRef ||
-        (N.Code == Key.Code && N.constant() == Key.constant() &&
-         N.Args[2] == Key.Args[2] && N.Imm == Key.Imm && N.Size == Key.Size))
+        (N.Code == Key.Code && N.Imm == Key.Imm && N.Size == Key.Size &&
+         (IsLong ? N.NumArgs == Key.NumArgs && LongArgsOf(N) == LongArgsOf(Key)
+                 : N.constant() == Key.constant() && N.Args[2] == Key.Args[2] &&
+                       N.NumArgs == Key.NumArgs)))
       return Slot;
   }
 }
@@ -69,10 +84,9 @@ Ref Builder::undefined(unsigned Size) {
 Ref Builder::add(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
                  unsigned Flags) {
   Ref New = G.create(Code, Size, Args, Imm, Block);
-  if (!hasProperty(Code, property::Effect | property::Unshared) &&
-      Args.size() <= Node::InlineArgs) {
+  if (!hasProperty(Code, property::Effect | property::Unshared)) {
     if (Hoists && !G[New].IsBool)
-      G[New].Block = homeFor(Args);
+      G[New].Block = homeFor(G.args(New));
     if (TableEntries * 2 > Table.size())
       growTable();
     Ref &Slot = slotFor(G[New]);

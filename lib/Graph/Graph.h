@@ -14,7 +14,6 @@
 
 namespace llvm {
 class raw_ostream;
-class Value;
 } // namespace llvm
 
 namespace gfxgen {
@@ -76,8 +75,8 @@ struct Variable {
 /// plus Offset is the address.
 struct Access {
   int64_t Offset = 0;
-  /// Set if nothing but pointers based on this one reach the same bytes.
-  const llvm::Value *Object = nullptr;
+  /// If known, a number for the object; no two objects overlap.
+  uint32_t Object = 0;
   MemoryAccess Memory;
   uint8_t Space = 0; ///< From `addrspace::`.
   uint8_t Bytes = 0;

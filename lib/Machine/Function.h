@@ -32,6 +32,7 @@ struct VirtualRegister {
   uint8_t Size;
   uint16_t Fixed = Anywhere; ///< The physical register that it must get.
   bool IsMask = false;
+  bool IsVariable = false; ///< Carries a value from block to block.
   /// Its lanes hold spilled scalars, so it is live everywhere.
   bool HoldsLanes = false;
 };

@@ -132,9 +132,11 @@ struct MemoryAccess {
 struct Inst {
   Opcode Op;
   uint8_t NumDefs;
-  uint8_t NumOperands;   ///< Results included.
-  uint32_t Flags = 0;    ///< From `flag::`, the one-bit fields.
-  uint32_t Extra = 0;    ///< Of a call or inline assembly, its table entry.
+  uint8_t NumOperands; ///< Results included.
+  uint32_t Flags = 0;  ///< From `flag::`, the one-bit fields.
+  /// Of a call or inline assembly, its table entry. Of a load or store, 0 or a
+  /// number for its object: accesses with different numbers never meet.
+  uint32_t Extra = 0;
   uint32_t Location = 0; ///< In MachineFunction::Locations; 0 for none.
   MemoryAccess Memory;
 

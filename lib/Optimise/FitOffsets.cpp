@@ -49,7 +49,9 @@ int64_t OffsetFitter::excessOf(const Node &N) const {
   }
   if (What.Offset >= Least && What.Offset < Span - Extent)
     return 0;
-  const int64_t Kept = What.Offset & (Span - 1);
+  // A small negative excess is an inline constant.
+  const int64_t Kept =
+      What.Offset & ((What.Offset < 0 && !Least ? 64 : Span) - 1);
   const bool MayLeaveObject =
       What.Offset < 0 && (Way == Route::Flat || Way == Route::Scratch);
   return MayLeaveObject || Kept + Extent >= Span ? What.Offset

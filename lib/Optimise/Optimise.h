@@ -10,6 +10,9 @@ namespace gfxgen {
 /// Drops the nodes and variables that no effect depends on, and counts uses.
 void removeDeadNodes(Graph &G);
 
+/// Narrows loads to the dwords that are read. Needs each node's uses.
+void trimLoads(Graph &G, const Target &Machine);
+
 /// Joins loads, and stores, of neighbouring bytes. Needs each node's spread.
 void mergeAccesses(Graph &G, const Target &Machine);
 

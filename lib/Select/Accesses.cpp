@@ -63,7 +63,9 @@ Operand Selector::emitAccess(const Node &N) {
       (N.Code == Op::atomic &&
        (N.Uses || !Info.operand(0).accepts(accept::Absent))))
     Result = MF.newRegister(Bank::Vector, N.Size);
-  Out.emit(Code, {&Result, Info.NumDefs}, Sources, Flags)->Memory = What.Memory;
+  Inst *New = Out.emit(Code, {&Result, Info.NumDefs}, Sources, Flags);
+  New->Memory = What.Memory;
+  New->Extra = What.Object;
   return Result;
 }
 

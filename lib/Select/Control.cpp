@@ -34,6 +34,7 @@ Operand Selector::variableRegister(uint32_t Index) {
     Variables[Index] = Held.IsBool
                            ? MF.newRegister(Bank::Scalar, Masks.Size)
                            : MF.newRegister(bankFor(Held.Varies), Held.Size);
+  MF.Registers[Variables[Index].Value].IsVariable = true;
   return Variables[Index];
 }
 

@@ -108,7 +108,8 @@ Translator::Location Translator::locate(const Instruction &I,
   if (Restricted || isa<AllocaInst>(Object) ||
       (Variable && Variable->hasInitializer() &&
        !Variable->getValueType()->isEmptyTy()))
-    Where.What.Object = Object;
+    Where.What.Object =
+        Objects.try_emplace(Object, Objects.size() + 1).first->second;
   return Where;
 }
 

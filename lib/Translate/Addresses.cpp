@@ -59,15 +59,13 @@ int64_t Translator::constantIn(const Value *Index, Extension Kind,
   case Instruction::ZExt:
     return Of(0, Extension::Zero);
   case Instruction::Or:
-  case Instruction::Add: {
-    // Two extended terms would need a wide addition in place of a narrow one.
-    bool Adds = I->getOpcode() == Instruction::Add
-                    ? Distributes()
-                    : cast<PossiblyDisjointInst>(I)->isDisjoint();
-    return Adds && (ByConstant || Kind == Extension::None)
+    return cast<PossiblyDisjointInst>(I)->isDisjoint()
                ? Of(0, Kind) + Of(1, Kind)
                : 0;
-  }
+  case Instruction::Add:
+    return Distributes() ? Of(0, Kind) + Of(1, Kind) : 0;
+  case Instruction::Sub:
+    return Distributes() ? Of(0, Kind) - Of(1, Kind) : 0;
   case Instruction::Mul:
     return ByConstant && Kind == Extension::None ? Of(0, Kind) * Of(1, Kind)
                                                  : 0;
@@ -80,29 +78,36 @@ int64_t Translator::constantIn(const Value *Index, Extension Kind,
   }
 }
 
-/// The index less what constantIn finds, extended to Bits.
-Ref Translator::withoutConstant(const Value *Index, Extension Kind,
-                                unsigned Bits, unsigned Depth) {
+/// Adds the terms of Scale times the index, less what constantIn finds.
+void Translator::collectTerms(const Value *Index, Extension Kind,
+                              unsigned Depth, const APInt &Scale, Refs &Terms) {
   if (isa<ConstantInt>(Index))
-    return B.constant(0, Bits / 32);
-  if (!constantIn(Index, Kind, Depth))
-    return Ints.resize(integerOf(Index), Bits, Kind == Extension::Sign).value();
+    return;
+  if (!constantIn(Index, Kind, Depth)) {
+    Integer Wide = Ints.resize(integerOf(Index), Scale.getBitWidth(),
+                               Kind == Extension::Sign);
+    Terms.push_back(
+        Ints.binary(Instruction::Mul, Wide, Ints.constant(Scale)).value());
+    return;
+  }
   const auto &I = cast<Instruction>(*Index);
-  auto Of = [&](unsigned Operand, Extension Inner) {
-    return Integer(
-        withoutConstant(I.getOperand(Operand), Inner, Bits, Depth - 1), Bits);
+  auto Collect = [&](unsigned Operand, Extension Inner, const APInt &Factor) {
+    collectTerms(I.getOperand(Operand), Inner, Depth - 1, Factor, Terms);
   };
   switch (I.getOpcode()) {
   case Instruction::SExt:
-    return Of(0, Extension::Sign).value();
+    return Collect(0, Extension::Sign, Scale);
   case Instruction::ZExt:
-    return Of(0, Extension::Zero).value();
-  case Instruction::Or:
-  case Instruction::Add:
-    return Ints.binary(Instruction::Add, Of(0, Kind), Of(1, Kind)).value();
+    return Collect(0, Extension::Zero, Scale);
+  case Instruction::Mul:
+    return Collect(0, Kind,
+                   Scale * cast<ConstantInt>(I.getOperand(1))->getValue());
+  case Instruction::Shl:
+    return Collect(0, Kind,
+                   Scale << cast<ConstantInt>(I.getOperand(1))->getValue());
   default:
-    return Ints.binary(I.getOpcode(), Of(0, Kind), integerOf(I.getOperand(1)))
-        .value();
+    Collect(0, Kind, Scale);
+    Collect(1, Kind, I.getOpcode() == Instruction::Sub ? -Scale : Scale);
   }
 }
 
@@ -111,7 +116,11 @@ Ref Translator::elementAddress(const GEPOperator &Gep, unsigned Lane) {
   auto [Base, Start, BaseIsValid] =
       splitOffset(element(Gep.getPointerOperand(), Lane).value());
   uint64_t Offset = Start;
-  bool HasVariable = false;
+  if (G[Base].isConstant() && Bits == 32) {
+    Offset += G[Base].signedConstant();
+    Base = B.constant(0);
+  }
+  Refs Terms;
   for (auto Step = gep_type_begin(Gep); Step != gep_type_end(Gep); ++Step) {
     const Value *Index = Step.getOperand();
     if (StructType *Struct = Step.getStructTypeOrNull()) {
@@ -122,21 +131,27 @@ Ref Translator::elementAddress(const GEPOperator &Gep, unsigned Lane) {
     const uint64_t Stride =
         Step.getSequentialElementStride(Layout).getKnownMinValue();
     const unsigned IndexBits = bitsOf(Index->getType());
-    Ref Term;
+    const APInt Scale = APInt(64, Stride).trunc(Bits);
     if (Index->getType()->isVectorTy() || IndexBits > Bits) {
-      Term = Ints.resize(element(Index, Lane), Bits, true).value();
+      Terms.push_back(Ints.binary(Instruction::Mul,
+                                  Ints.resize(element(Index, Lane), Bits, true),
+                                  Ints.constant(Scale))
+                          .value());
     } else {
       Extension Kind = IndexBits < Bits ? Extension::Sign : Extension::None;
       Offset += Stride * constantIn(Index, Kind, ConstantSearchDepth);
-      if (isa<ConstantInt>(Index))
-        continue;
-      Term = withoutConstant(Index, Kind, Bits, ConstantSearchDepth);
+      collectTerms(Index, Kind, ConstantSearchDepth, Scale, Terms);
     }
-    Term = B(Bits == 32 ? Op::mul_i32 : Op::mul_i64, Term,
-             B.constant(Stride, Bits / 32));
-    Base = B(Bits == 32 ? Op::add_i32 : Op::add_i64, Base, Term);
-    HasVariable = true;
   }
+  // The oldest terms first, so that their sum can leave a loop.
+  const bool HasVariable = !Terms.empty();
+  Terms.push_back(Base);
+  sort(Terms, [&](Ref X, Ref Y) {
+    return std::pair(G[X].Block, X) < std::pair(G[Y].Block, Y);
+  });
+  Base = Terms.front();
+  for (Ref Term : drop_begin(Terms))
+    Base = B(Bits == 32 ? Op::add_i32 : Op::add_i64, Base, Term);
   // Moving a constant past a variable may leave the base outside the object.
   return offsetBy(Base, Offset,
                   BaseIsValid && !HasVariable && Gep.isInBounds());

@@ -110,8 +110,8 @@ private:
   Address splitOffset(Ref Pointer) const;
   Ref offsetBy(Ref Pointer, int64_t Offset, bool BaseIsValid = true);
   int64_t constantIn(const llvm::Value *Index, Extension Kind, unsigned Depth);
-  Ref withoutConstant(const llvm::Value *Index, Extension Kind, unsigned Bits,
-                      unsigned Depth);
+  void collectTerms(const llvm::Value *Index, Extension Kind, unsigned Depth,
+                    const llvm::APInt &Scale, Refs &Terms);
   Ref elementAddress(const llvm::GEPOperator &Gep, unsigned Lane);
   Refs elementAddresses(const llvm::GEPOperator &Gep);
   Ref frameAddress(uint64_t Offset, unsigned Align);
@@ -207,6 +207,7 @@ private:
       PhiPositions;
   std::vector<uint32_t> FirstVariable; ///< By block.
   llvm::DenseMap<const llvm::GlobalValue *, uint32_t> SymbolIndices;
+  llvm::DenseMap<const llvm::Value *, uint32_t> Objects;
   llvm::DenseMap<const llvm::InlineAsm *, llvm::InlineAsm::ConstraintInfoVector>
       Constraints;
 

@@ -135,6 +135,7 @@ def : OnVectors<(pack (Shared (lshr_i32 $a, 16)), (Shared (lshr_i32 $b, 16))), (
 
 // Two operations in one instruction.
 def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>, Fallback;
+def : OnVectors<(add_i32 (add_i32 $a, scalar:$b), scalar:$c), (V_ADD_U32 (S_ADD_I32 $b, $c), $a)>;
 def : OnVectors<(add_i32 (shl_i32 $a, $n), $c), (V_LSHL_ADD_U32 $a, $n, $c)>;
 def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>;
 def : OnVectors<(add_i32 (ctpop_i32 $a), $c), (V_BCNT_U32_B32 $a, $c)>;
