@@ -35,7 +35,7 @@ private:
   Context &Ctx;
   MachineFunction &MF;
   Allocation Result;
-  SpillState State{Result, 0};
+  SpillState State{Result, 0, 0};
   BankRules Banks[3];
   unsigned Margins[2] = {MarginStep, MarginStep};
 };
@@ -51,6 +51,8 @@ Allocator::Allocator(Context &Ctx) : Ctx(Ctx), MF(Ctx.MF) {
   Banks[0] = rulesFor(Bank::Scalar, reg::S0, Limits.Sgprs);
   Banks[1] = rulesFor(Bank::Vector, reg::V0, Limits.Vgprs);
   Banks[2] = rulesFor(Bank::Accumulator, reg::A0, Ctx.Info.MaxAgprs);
+
+  State.MaxLanes = std::max(Limits.Vgprs / 8, 1U) * Ctx.Machine.waveSize();
 
   BankSet &Reserved = Banks[0].Reserved;
   Reserved.remove(reg::VCC);

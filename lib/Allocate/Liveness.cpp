@@ -40,11 +40,37 @@ private:
   std::vector<uint32_t> First, All;
 };
 
+/// Loops are runs of blocks that end in a branch to their first.
+struct LoopNest {
+  explicit LoopNest(const MachineFunction &MF) : Blocks(MF.Blocks.size()) {
+    for (auto [Index, Block] : enumerate(MF.Blocks))
+      for (uint32_t Succ : Block.Succs)
+        if (Succ <= Index)
+          Blocks[Succ].Last = Index;
+    uint32_t Current = None;
+    for (auto [Index, Block] : enumerate(Blocks)) {
+      while (Current != None && Blocks[Current].Last < Index)
+        Current = Blocks[Current].Outer;
+      if (Block.Last != None)
+        Block.Outer = std::exchange(Current, Index);
+      Block.Header = Current;
+    }
+  }
+
+  struct Entry {
+    uint32_t Header = None; ///< Of the innermost loop.
+    /// Of a header: its loop's last block, and the next header outwards.
+    uint32_t Last = None, Outer = None;
+  };
+  std::vector<Entry> Blocks;
+};
+
 class LivenessBuilder {
 public:
   LivenessBuilder(const MachineFunction &MF, Liveness &Live)
       : MF(MF), Live(Live), Wave(MF, &MachineBlock::Succs),
-        Lanes(MF, &MachineBlock::LaneSuccs), Marks(MF.Blocks.size()) {}
+        Lanes(MF, &MachineBlock::LaneSuccs), Nest(MF), Marks(MF.Blocks.size()) {
+  }
   void run();
 
 private:
@@ -60,7 +86,7 @@ private:
   };
   /// The last unit that was found live into, or out of, a block.
   struct BlockMark {
-    uint32_t LiveIn = None, LiveOut = None, Defines = None;
+    uint32_t LiveIn = None, LiveOut = None, Defines = None, LiveInLoop = None;
     uint32_t LastDefinition;
   };
 
@@ -74,16 +100,18 @@ private:
   void visitDefs(const Inst &I, Point At, uint32_t Block, float Weight);
   void walkBlock(uint32_t Block);
   void findRoots();
+  uint32_t outermostLoopWithoutDefs(uint32_t Block) const;
   void traceBack(uint32_t Unit, const Predecessors &Graph);
   void collect(uint32_t Unit, Bank File);
 
   const MachineFunction &MF;
   Liveness &Live;
   const Predecessors Wave, Lanes;
+  const LoopNest Nest;
   std::vector<BlockMark> Marks;
   std::vector<UnitState> States;
   std::vector<Local> Locals;
-  std::vector<uint32_t> Opened, Work;
+  std::vector<uint32_t> Opened, Work, DefiningBlocks;
   size_t NumLocals = 0; ///< Of the unit being collected.
 };
 
@@ -161,6 +189,18 @@ void LivenessBuilder::findRoots() {
   }
 }
 
+uint32_t LivenessBuilder::outermostLoopWithoutDefs(uint32_t Block) const {
+  uint32_t Found = None;
+  for (uint32_t Header = Nest.Blocks[Block].Header; Header != None;
+       Header = Nest.Blocks[Header].Outer) {
+    auto Def = lower_bound(DefiningBlocks, Header);
+    if (Def != DefiningBlocks.end() && *Def <= Nest.Blocks[Header].Last)
+      break;
+    Found = Header;
+  }
+  return Found;
+}
+
 void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
   const size_t First = Live.Units[Unit].FirstSegment;
   while (!Work.empty()) {
@@ -170,10 +210,17 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
       BlockMark &Mark = Marks[Pred];
       if (std::exchange(Mark.LiveOut, Unit) == Unit)
         continue;
-      const Point End = Live.BlockStarts[Pred + 1];
+      Point End = Live.BlockStarts[Pred + 1];
       if (Mark.Defines == Unit) {
         Live.Segments[Mark.LastDefinition].End = End;
         continue;
+      }
+      // What is live in a loop that never writes it is live in all of it.
+      if (uint32_t Header = outermostLoopWithoutDefs(Pred); Header != None) {
+        if (std::exchange(Marks[Header].LiveInLoop, Unit) == Unit)
+          continue;
+        End = Live.BlockStarts[Nest.Blocks[Header].Last + 1];
+        Pred = Header;
       }
       // Mostly the walk goes back one block at a time.
       if (Segment &Last = Live.Segments.back();
@@ -183,7 +230,7 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
       else
         Live.Segments.push_back(
             {Live.BlockStarts[Pred], End, States[Unit].Root});
-      if (std::exchange(Mark.LiveIn, Unit) != Unit)
+      if (std::exchange(Marks[Pred].LiveIn, Unit) != Unit)
         Work.push_back(Pred);
     }
   }
@@ -192,6 +239,7 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
 void LivenessBuilder::collect(uint32_t Unit, Bank File) {
   auto &Segments = Live.Segments;
   const size_t First = Live.Units[Unit].FirstSegment = Segments.size();
+  DefiningBlocks.clear();
   for (uint32_t Index = States[Unit].FirstLocal; Index != None;
        Index = Locals[Index].Next) {
     auto [Span, Block, Next] = Locals[Index];
@@ -199,6 +247,7 @@ void LivenessBuilder::collect(uint32_t Unit, Bank File) {
       Marks[Block].LiveIn = Unit;
       Work.push_back(Block);
     } else {
+      DefiningBlocks.push_back(Block);
       Marks[Block].Defines = Unit;
       Marks[Block].LastDefinition = Segments.size();
     }

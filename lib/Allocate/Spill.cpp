@@ -160,6 +160,15 @@ void Spiller::relievePressure(const BankRules &Rules, unsigned Limit,
 }
 
 Home Spiller::newSlot(Bank File) {
+  if (File == Bank::Scalar && State.Result.LanesTaken >= State.MaxLanes) {
+    for (Operand &Ferry : State.Ferries) {
+      if (Ferry.isReg())
+        continue;
+      State.reserveLanes(MF, State.Result.LanesTaken += MF.Machine.waveSize());
+      Ferry = State.Result.LaneHolders.back();
+    }
+    return {Home::FirstLaneOfFrame, uint32_t(Ctx.addFrameObject(4, 4))};
+  }
   if (File == Bank::Scalar) {
     State.reserveLanes(MF, ++State.Result.LanesTaken);
     return {Home::Lane, State.Result.LanesTaken - 1};

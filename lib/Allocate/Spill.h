@@ -17,7 +17,8 @@ struct Home {
     Constant,
     Lane,
     Accumulator,
-    Frame
+    Frame,
+    FirstLaneOfFrame
   } Kind = Register;
   uint32_t Where = 0; ///< The bits, lane, virtual register or offset.
 
@@ -28,6 +29,10 @@ struct Home {
 struct SpillState {
   Allocation &Result;
   unsigned SpareAgprs;
+  /// With this many lanes taken, further scalars go to the frame.
+  unsigned MaxLanes;
+  /// Two holders through which they pass: for the value and for its offset.
+  Operand Ferries[2];
   /// By unit: it lives only from a reload to its use, or up to its store.
   std::vector<bool> IsMinimal;
 

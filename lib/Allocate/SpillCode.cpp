@@ -73,6 +73,8 @@ private:
     Insts.push_back(New);
   }
   void move(bool Stores, Operand Reg, Home Slot);
+  void moveThroughFrame(bool Stores, Operand Reg, uint32_t Offset,
+                        Operand Index);
   void moveAll(bool Stores, Operand Original, Operand Temporary);
   Operand findRecent(Operand Use);
   Operand reload(Operand Use);
@@ -114,19 +116,40 @@ void SpillWriter::move(bool Stores, Operand Reg, Home Slot) {
     return add(
         MF.create(Opcode::COPY, Stores ? Spare : Reg, Stores ? Reg : Spare));
   }
-  case Home::Frame: {
-    Operand Index;
-    const uint32_t Offset = Slot.Where & maxFrameOffset(Ctx);
-    if (Offset != Slot.Where) {
+  case Home::Frame:
+    return moveThroughFrame(Stores, Reg, Slot.Where, {});
+  case Home::FirstLaneOfFrame: {
+    // EXEC may be empty here, so one lane is switched on for the access.
+    const MaskOpcodes Masks(MF.Machine);
+    const Operand Ferry = State.Ferries[0], First = Operand::imm(0);
+    const Operand Active = MF.newRegister(Bank::Scalar, Masks.Size);
+    add(MF.create(Masks.Move, Active, Masks.Exec));
+    add(MF.create(Masks.Move, Masks.Exec, Operand::imm(1, Masks.Size)));
+    if (Stores)
+      add(MF.create(Opcode::V_MOV_B32, Ferry, Reg));
+    moveThroughFrame(Stores, Ferry, Slot.Where, State.Ferries[1]);
+    add(MF.create(Masks.Move, Masks.Exec, Active));
+    if (!Stores)
+      add(MF.create(Opcode::V_READLANE_B32, Reg, {Ferry, First}));
+  }
+  }
+}
+
+/// Index, or a new register, takes what of the offset the instruction cannot.
+void SpillWriter::moveThroughFrame(bool Stores, Operand Reg, uint32_t Offset,
+                                   Operand Index) {
+  const uint32_t Near = Offset & maxFrameOffset(Ctx);
+  if (Near == Offset) {
+    Index = {};
+  } else {
+    if (Index.isNone())
       Index = MF.newRegister(Bank::Vector, 1);
-      add(MF.create(Opcode::COPY, Index, Operand::imm(Slot.Where - Offset)));
-    }
-    add(frameAccess(Ctx, Stores, Reg,
-                    Ctx.Abi.IsEntryPoint ? Operand()
-                                         : Operand::phys(Ctx.frameRegister()),
-                    Index, Offset));
+    add(MF.create(Opcode::V_MOV_B32, Index, Operand::imm(Offset - Near)));
   }
-  }
+  add(frameAccess(Ctx, Stores, Reg,
+                  Ctx.Abi.IsEntryPoint ? Operand()
+                                       : Operand::phys(Ctx.frameRegister()),
+                  Index, Near));
 }
 
 /// Temporary stands for Original, or is Original if only part of it is spilled.
