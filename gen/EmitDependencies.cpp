@@ -75,6 +75,7 @@ DependencyWriter::counterRows(ArrayRef<const Record *> Own,
     const Record *Wait = Def->getValueAsDef("Wait");
     if (!M.instruction(Wait).isOn(P))
       PrintFatalError(Def, Wait->getName() + " is missing on " + P.Name);
+    const Record *Carrier = Def->getValueAsOptionalDef("CarriedIn");
     int64_t Idle = 0;
     for (const Record *Other : Own) {
       if (Other->getValueAsDef("Wait") != Wait)
@@ -86,7 +87,8 @@ DependencyWriter::counterRows(ArrayRef<const Record *> Own,
     }
     Rows.push_back(braces(enumerator("Opcode", M.indexOf(Wait)),
                           Def->getValueAsInt("Mask"), Idle,
-                          Def->getValueAsBit("DrainedAtCalls")));
+                          Def->getValueAsBit("DrainedAtCalls"),
+                          Carrier ? Carrier->getValueAsInt("Mask") : 0));
   }
   return Rows;
 }

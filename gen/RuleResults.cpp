@@ -46,7 +46,8 @@ private:
 
 unsigned sizeOf(const Record *Operand) {
   const Record *Type = Operand->getValueAsDef("Type");
-  return Type->getName() == "LaneMask" ? 0 : Type->getValueAsInt("Size");
+  const int64_t Size = Type->getValueAsInt("Size");
+  return Size == Type->getValueAsInt("SizeInWave64") ? Size : 0;
 }
 
 bool accepts(const Record *Operand, unsigned Classes) {

@@ -90,9 +90,11 @@ def BoundZero : Flag<0x80000>;
 def PermlaneControl : Flag<0xc0000>;
 // Of interpolation: how many earlier writes or loads may still be in flight.
 def InFlight : Flag<0xf00000>;
-def ExportsInFlight : Flag<0x700000>;
+def ExportsInFlight : Flag<0x1c000000>;
 // Which byte a conversion of 8-bit floats reads or writes.
 def ByteSelect : Flag<0x3000000>;
+def OddByte : Flag<0x1000000>;
+def UpperBytes : Flag<0x2000000>;
 // Has no bits: the encoder joins this instruction and the next into a dual one.
 def PairedWithNext : Flag<0x40000000>;
 
@@ -154,7 +156,6 @@ def WritesLds : Trait<"loads straight into LDS, at the address in M0">;
 def Invalidates : Trait<"invalidates a cache">;
 def WritesBack : Trait<"writes a cache back">;
 def LoadsAttribute : Trait<"loads an attribute from LDS, counted as an export">;
-def InterpolatesInQuad : Trait<"interpolates from registers, and can wait for their load">;
 def LastExport : Trait<"is the last export of its kind">;
 
 def : Latency<[], 1>;

@@ -95,7 +95,8 @@ def gfx11_generic : Processor<Rdna3, 0x54, add = [UserSgprInitFault, ExportPrior
 
 //===-- gfx12: RDNA 4 ------------------------------------------------------===//
 
-def Rdna4 : Design<Rdna35, Gfx12, add = [ArchitectedGroupIds, Fp8, OnlySeparateAddresses],
+def Rdna4 : Design<Rdna35, Gfx12, add = [ArchitectedGroupIds, Fp8, OnlySeparateAddresses,
+                                         ShortProgramCounter],
     remove = [IeeeModeBit, ExportPriorityFault], limits = LargeFile>;
 
 def gfx1200 : Processor<Rdna4, 0x48>;

@@ -5,13 +5,13 @@ def ExpCnt_Gfx9 : Counter<S_WAITCNT, 0x0070, [], [Gfx11]>;
 def LgkmCnt_Gfx9 : Counter<S_WAITCNT, 0x0f00, [], [Gfx10]>;
 def LgkmCnt_Gfx10 : Counter<S_WAITCNT, 0x3f00, [Gfx10], [Gfx11]>;
 def VmCnt_Gfx11 : Counter<S_WAITCNT, 0xfc00, [Gfx11], [Gfx12]>;
-def ExpCnt_Gfx11 : Counter<S_WAITCNT, 0x0007, [Gfx11], [Gfx12]>;
+def ExpCnt_Gfx11 : Counter<S_WAITCNT, 0x0007, [Gfx11], [Gfx12]> { let CarriedIn = ExportsInFlight; }
 def LgkmCnt_Gfx11 : Counter<S_WAITCNT, 0x03f0, [Gfx11], [Gfx12]>;
 
 def LoadCnt : Counter<S_WAIT_LOADCNT, 0x3f, [Gfx12]>;
 def SampleCnt : Counter<S_WAIT_SAMPLECNT, 0x3f, [Gfx12]>;
 def BvhCnt : Counter<S_WAIT_BVHCNT, 0x7, [Gfx12]>;
-def ExpCnt : Counter<S_WAIT_EXPCNT, 0x7, [Gfx12]>;
+def ExpCnt : Counter<S_WAIT_EXPCNT, 0x7, [Gfx12]> { let CarriedIn = ExportsInFlight; }
 def DsCnt : Counter<S_WAIT_DSCNT, 0x3f, [Gfx12]>;
 def KmCnt : Counter<S_WAIT_KMCNT, 0x1f, [Gfx12]>;
 

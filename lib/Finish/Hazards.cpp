@@ -95,6 +95,7 @@ private:
   uint64_t Possible, OpenAtEntry = 0;
   Scoreboard Board;
   std::vector<Inst *> *Out = nullptr;
+  Inst *LastNop = nullptr; ///< The last that this pass made.
 };
 
 /// Calls Visit(First, Count) for the registers through which I plays the role.
@@ -156,6 +157,16 @@ void HazardFixer::remedy(unsigned Hazard, unsigned Missing,
   auto Insert = [&](Inst *New) {
     New->Location = Before ? Before->Location : 0;
     append(New);
+    if (New->Op != Opcode::S_NOP)
+      return;
+    // Two hazards may each have called for wait states.
+    if (Out->size() > 1 && Out->end()[-2] == LastNop &&
+        (*LastNop)[0].Value + (*New)[0].Value + 1 < LongestNop) {
+      (*LastNop)[0].Value += (*New)[0].Value + 1;
+      Out->pop_back();
+    } else {
+      LastNop = New;
+    }
   };
   if (H.Remedy == Opcode::S_NOP) {
     for (; Missing; Missing -= std::min(Missing, LongestNop))

@@ -38,6 +38,7 @@ private:
   void requireEvents(uint32_t Events, bool Fully);
   void requireDrained();
   void requireRegisters(const Inst *Except = nullptr);
+  void carryWaits(Inst &I);
   bool flush(std::vector<Inst *> &Insts, uint32_t Location);
   void settle(unsigned Counter, unsigned Limit);
   void issue(const Inst &I);
@@ -54,6 +55,7 @@ private:
   std::span<const QueueInfo> Queues;
   std::span<const EventInfo> Events = tables::events();
   uint32_t AllEvents = 0, Undrained = 0, SkippedIfInvariant = 0, WithResult = 0;
+  uint32_t Carried = 0; ///< The flags that hold a wait.
   uint64_t HoldingSources = 0;
   Scoreboard Board;
 
@@ -68,6 +70,8 @@ WaitInserter::WaitInserter(MachineFunction &MF, CalleeLookup Compiled)
       Counters(Table.counters()), Queues(Table.queues()),
       Board((uint64_t(1) << Queues.size()) - 1) {
   Limits.fill(NoWait);
+  for (const CounterInfo &Counter : Counters)
+    Carried |= Counter.CarriedIn;
   for (auto [Index, Queue] : enumerate(Queues)) {
     AllEvents |= Queue.Events;
     HoldingSources |= uint64_t(Queue.HoldsSources) << Index;
@@ -196,6 +200,22 @@ void WaitInserter::settle(unsigned Counter, unsigned Limit) {
   }
 }
 
+/// Moves the waits that I can do by itself into its flags.
+void WaitInserter::carryWaits(Inst &I) {
+  for (auto [Index, Counter] : enumerate(Counters)) {
+    if (!(T.info(I.Op).Flags & Counter.CarriedIn))
+      continue;
+    unsigned Idle = extractBits(~0U, Counter.CarriedIn), Limit = Idle;
+    if (Limits[Index] != NoWait) {
+      Limit =
+          std::min<unsigned>(std::exchange(Limits[Index], NoWait), Idle - 1);
+      settle(Index, Limit);
+    }
+    I.Flags =
+        (I.Flags & ~Counter.CarriedIn) | depositBits(Limit, Counter.CarriedIn);
+  }
+}
+
 /// Adds the waits that have been required, one for each instruction that waits.
 bool WaitInserter::flush(std::vector<Inst *> &Insts, uint32_t Location) {
   if (!std::exchange(MustWait, false))
@@ -313,6 +333,8 @@ bool WaitInserter::visit(unsigned Block, std::vector<Inst *> &Insts) {
       Changed = true;
       continue;
     }
+    if (T.info(I->Op).Flags & Carried)
+      carryWaits(*I);
     Changed |= flush(Insts, I->Location);
     Insts.push_back(I);
     issue(*I);

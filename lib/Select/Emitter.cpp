@@ -45,9 +45,12 @@ Operand Emitter::newResult(const OperandInfo &Info) {
 }
 
 void Emitter::copy(Operand To, Operand From) {
-  if (MF.bankOf(To) == Bank::Accumulator && (!From.isReg() || isScalar(From)) &&
-      !(From.isImm() && Target::isInlineConstant(From, OperandType::B32)))
-    From = inBank(Bank::Vector, From);
+  if (MF.bankOf(To) == Bank::Accumulator) {
+    const bool Moves = From.isReg() && MF.bankOf(From) == Bank::Accumulator &&
+                       Machine.has(Opcode::V_ACCVGPR_MOV_B32);
+    if (!Moves && !Target::isInlineConstant(From, OperandType::B32))
+      From = inBank(Bank::Vector, From);
+  }
   if (!isScalar(To) || !From.isReg() || isScalar(From)) {
     append(Opcode::COPY, To, From);
     return;

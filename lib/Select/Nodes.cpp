@@ -193,6 +193,9 @@ private:
       Results[Def] = Dropped ? Operand() : Out.newResult(Info.operand(Def));
     }
     Out.emit(Op, {Results, Info.NumDefs}, {Sources, Step.NumArgs}, Step.Flags);
+    // Accumulation registers cannot be spilled, so nothing stays in them.
+    if (Info.is(trait::IsMatrix))
+      Results[0] = Out.inBank(Bank::Vector, Results[0]);
   }
 
   void runStep(const RuleStep &Step, unsigned Index) {

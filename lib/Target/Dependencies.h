@@ -20,6 +20,7 @@ struct CounterInfo {
   uint16_t Mask;
   uint16_t Idle; ///< The operand of Wait that waits for nothing.
   bool DrainedAtCalls;
+  uint32_t CarriedIn; ///< From `flag::`, or 0.
 };
 
 struct QueueInfo {

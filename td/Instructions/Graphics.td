@@ -47,7 +47,7 @@ def LDS_DIRECT_LOAD : Instruction<LDS, LdsDirect, [VectorResult<B32>], [],
 
 class InterpolateInQuad<DataType result, list<DataType> sources, int number, list<Trait> traits = []>
     : Vector<Vinterp, [VectorResult<result>], SourceList<sources, [Vgpr]>.List, [GFX11<number>],
-             [CrossesLanes, Clamps, InterpolatesInQuad] # traits>;
+             [CrossesLanes, Clamps] # traits>;
 
 def V_INTERP_P10_F32 : InterpolateInQuad<F32, [F32, F32, F32], 0>;
 def V_INTERP_P2_F32_INREG : InterpolateInQuad<F32, [F32, F32, F32], 1> { let Mnemonic = "v_interp_p2_f32"; }

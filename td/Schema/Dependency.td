@@ -11,6 +11,7 @@ class Counter<Instruction wait, int mask, list<Condition> when, list<Condition> 
   list<Condition> When = when;
   list<Condition> Unless = unless;
   bit DrainedAtCalls = true; // By a function that waits at its entry or return.
+  Flag CarriedIn = ?;        // An instruction with these flags waits by itself.
 }
 
 // Accesses that count on the first of these counters that the processor has. If
