@@ -102,7 +102,7 @@ private:
   void findRoots();
   uint32_t outermostLoopWithoutDefs(uint32_t Block) const;
   void traceBack(uint32_t Unit, const Predecessors &Graph);
-  void collect(uint32_t Unit, Bank File);
+  void collect(uint32_t Unit, const Predecessors &Graph);
 
   const MachineFunction &MF;
   Liveness &Live;
@@ -123,8 +123,10 @@ void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
       Info.is(trait::EarlyClobber) ||
       (Info.is(trait::Loads) && Info.RunsOn != Unit::LDS && MF.Machine.xnack());
   const Operand From = I.Op == Opcode::COPY ? I[1] : Operand();
-  const bool Shares =
-      From.isVirt() && I[0].isVirt() && MF.bankOf(From) == MF.bankOf(I[0]);
+  const bool Shares = From.isVirt() && I[0].isVirt() &&
+                      MF.bankOf(From) == MF.bankOf(I[0]) &&
+                      MF.Registers[From.Value].IsWholeWave <=
+                          MF.Registers[I[0].Value].IsWholeWave;
   if (Shares)
     Live.Copies.push_back({I[0], From, MF.Blocks[Block].LoopDepth});
   else if (Info.NumOperands == 4 && Info.NumDefs == 1 && Info.NumForms > 1 &&
@@ -236,7 +238,7 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
   }
 }
 
-void LivenessBuilder::collect(uint32_t Unit, Bank File) {
+void LivenessBuilder::collect(uint32_t Unit, const Predecessors &Graph) {
   auto &Segments = Live.Segments;
   const size_t First = Live.Units[Unit].FirstSegment = Segments.size();
   DefiningBlocks.clear();
@@ -260,7 +262,7 @@ void LivenessBuilder::collect(uint32_t Unit, Bank File) {
   NumLocals = Segments.size() - First;
   if (NumLocals < 2 && Work.empty())
     return;
-  traceBack(Unit, File == Bank::Scalar ? Wave : Lanes);
+  traceBack(Unit, Graph);
 
   std::sort(
       Segments.begin() + First, Segments.end(),
@@ -310,7 +312,8 @@ void LivenessBuilder::run() {
   uint32_t Unit = 0;
   for (const VirtualRegister &Reg : MF.Registers)
     for (unsigned Word = 0; Word != Reg.Size; ++Word)
-      collect(Unit++, Reg.File);
+      collect(Unit++,
+              Reg.File == Bank::Scalar || Reg.IsWholeWave ? Wave : Lanes);
   Live.Units.back().FirstSegment = Live.Segments.size();
 }
 

@@ -35,6 +35,9 @@ struct VirtualRegister {
   bool IsVariable = false; ///< Carries a value from block to block.
   /// Its lanes hold spilled scalars, so it is live everywhere.
   bool HoldsLanes = false;
+  /// A vector register whose inactive lanes matter too. It follows the wave's
+  /// graph, and a copy under another EXEC does not hold the same value.
+  bool IsWholeWave = false;
 };
 
 /// Blocks are in layout order. A block runs into the next one unless it ends
