@@ -14,9 +14,9 @@ std::string run(const Record *Run) {
   return braces(Run->getValueAsInt("First"), Run->getValueAsInt("Count"));
 }
 
-std::string preservedWords(const Record *Def) {
+std::string registerWords(const Record *Def, StringRef Field) {
   std::array<uint64_t, 12> Words{};
-  for (const Record *Run : Def->getValueAsListOfDefs("Preserved"))
+  for (const Record *Run : Def->getValueAsListOfDefs(Field))
     for (int64_t Register :
          seq(Run->getValueAsInt("First"),
              Run->getValueAsInt("First") + Run->getValueAsInt("Count")))
@@ -57,7 +57,8 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
     Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")
                .str(),
            run(Input->getValueAsDef("Where")));
-  Assign("PreservedWords", preservedWords(Def));
+  Assign("PreservedWords", registerWords(Def, "Preserved"));
+  Assign("FreeIfKnownWords", registerWords(Def, "FreeIfKnown"));
   Assign("Callers", Twine(callersOf(M, Def)));
   OS << "  return C;\n}(),\n";
 }

@@ -31,6 +31,7 @@ class Function<string spelling, int number> : Convention<spelling, number> {
                 Passes<"ItemIdX", Vgprs<31, 31>>,
                 Passes<"ItemIdY", Vgprs<31, 31>>,
                 Passes<"ItemIdZ", Vgprs<31, 31>>];
+  let FreeIfKnown = [Vgprs<56, 255>, Agprs<32, 255>];
   let ReservedForInputs = Sgprs<4, 15>;
   let Preserved = [Sgprs<32, 39>, Sgprs<48, 55>, Sgprs<64, 71>, Sgprs<80, 87>,
                    Sgprs<96, 105>] # PreservedVgprs;

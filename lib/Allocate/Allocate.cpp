@@ -42,7 +42,7 @@ private:
 
 BankRules Allocator::rulesFor(Bank File, unsigned First, unsigned Count) const {
   return {File, First, BankSet::of(RegisterSet().set() << Count, 0),
-          BankSet::of(Ctx.Abi.preserved(), First)};
+          BankSet::of(Ctx.preserved(), First)};
 }
 
 Allocator::Allocator(Context &Ctx) : Ctx(Ctx), MF(Ctx.MF) {
@@ -52,7 +52,9 @@ Allocator::Allocator(Context &Ctx) : Ctx(Ctx), MF(Ctx.MF) {
   Banks[1] = rulesFor(Bank::Vector, reg::V0, Limits.Vgprs);
   Banks[2] = rulesFor(Bank::Accumulator, reg::A0, Ctx.Info.MaxAgprs);
 
-  State.MaxLanes = std::max(Limits.Vgprs / 8, 1U) * Ctx.Machine.waveSize();
+  // Few registers are sure to survive a call.
+  State.MaxLanes = std::clamp(Limits.Vgprs / 8, 1U, Ctx.HasCalls ? 4U : 32U) *
+                   Ctx.Machine.waveSize();
 
   BankSet &Reserved = Banks[0].Reserved;
   Reserved.remove(reg::VCC);

@@ -16,7 +16,7 @@ RegisterSet scalarsToSave(const Context &Ctx, RegisterSet Written) {
     Written |= Site.Clobbered;
   Written[Ctx.Abi.FramePointer] = Ctx.MovesStackPointer;
   Written.reset(Ctx.Abi.StackPointer);
-  return Written & Ctx.Abi.preserved() & ~(RegisterSet().set() << reg::V0);
+  return Written & Ctx.preserved() & ~(RegisterSet().set() << reg::V0);
 }
 
 namespace {
@@ -114,7 +114,7 @@ void FrameBuilder::planSaves() {
   RegisterSet Kept = Written;
   for (const CallSite &Site : MF.Calls)
     Kept |= Site.Clobbered;
-  Kept &= Abi.preserved();
+  Kept &= Ctx.preserved();
   // Even in a register that calls may change, the inactive lanes are in use.
   for (Operand Holder : Found.LaneHolders) {
     const unsigned Reg = Found.Assigned[Holder.Value];
@@ -128,7 +128,7 @@ void FrameBuilder::planSaves() {
 }
 
 unsigned FrameBuilder::findTemporaries() {
-  RegisterSet Busy = Abi.preserved();
+  RegisterSet Busy = Ctx.preserved();
   for (const Inst *End :
        {MF.Blocks.front().Insts.front(), MF.Blocks.back().Insts.back()})
     for (Operand Each : End->operands())
@@ -219,7 +219,7 @@ void FrameBuilder::run() {
 
   for (const CallSite &Site : MF.Calls)
     Written |= Site.Clobbered;
-  MF.Uses.Clobbered = Written & ~Abi.preserved();
+  MF.Uses.Clobbered = Written & ~Ctx.preserved();
 }
 
 } // namespace

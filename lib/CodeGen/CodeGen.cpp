@@ -9,7 +9,7 @@
 #include "Machine/Print.h"
 #include "Machine/Verify.h"
 #include "Optimise/Optimise.h"
-#include "Schedule/Loads.h"
+#include "Schedule/Schedule.h"
 #include "Select/Select.h"
 #include "Translate/Translate.h"
 
@@ -102,7 +102,7 @@ Error generateCode(MachineFunction &MF, const ModuleInfo &Module,
   if (Run.run("flow", [&] { return buildFlow(Source).moveInto(Shape); }))
     translateAndSelect(std::move(Shape), Ctx, Run);
   if (Ctx.Optimise)
-    Run.onCode("schedule", [&] { scheduleLoads(Ctx); });
+    Run.onCode("schedule", [&] { schedule(Ctx); });
   Run.onCode("allocate",
              [&] { return allocateRegisters(Ctx).moveInto(Found); });
   Run.onCode("frame",

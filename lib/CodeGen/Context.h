@@ -53,6 +53,10 @@ struct Context {
     return {std::max(Info.MaxSgprs, TakesPart ? 72U : 0),
             std::max(Info.MaxVgprs, TakesPart ? 64U : 0)};
   }
+  /// The registers that this function must leave as it found them.
+  RegisterSet preserved() const {
+    return Abi.preserved(Info.AllCallersKnown && !Info.IsRecursive);
+  }
   /// The register that points at the frame. An entry point's is at zero.
   unsigned frameRegister() const {
     return MovesStackPointer ? Abi.FramePointer : Abi.StackPointer;

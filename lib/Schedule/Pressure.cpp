@@ -25,13 +25,13 @@ PressureEstimate::PressureEstimate(const MachineFunction &MF) {
 
   // The first and last positions of the loops around the walk, outermost first.
   SmallVector<std::pair<uint32_t, uint32_t>> Loops;
-  uint32_t At = 0;
+  uint32_t At = 0, BlockStart = 0;
   auto Mention = [&](Operand Reg, bool Reads) {
     const bool IsVariable = MF.Registers[Reg.Value].IsVariable;
     for (Life &Each : MutableArrayRef(&Lives[unitOf(Reg)], Reg.Size)) {
       Each.First = std::min(Each.First, At);
+      Each.Reads = Reads + (Each.Last < BlockStart ? 0 : Each.Reads);
       Each.Last = std::max(Each.Last, At);
-      Each.Reads += Reads;
       if (!Loops.empty() && Each.First < Loops.back().first && Reads &&
           !IsVariable)
         Each.Last = std::max(Each.Last, partition_point(Loops, [&](auto Loop) {
@@ -42,6 +42,7 @@ PressureEstimate::PressureEstimate(const MachineFunction &MF) {
   for (auto [Block, LoopEnd] : zip(MF.Blocks, LoopEnds)) {
     while (!Loops.empty() && Loops.back().second <= At)
       Loops.pop_back();
+    BlockStart = At;
     if (LoopEnd)
       Loops.push_back({At, LoopEnd});
     for (const Inst *I : Block.Insts) {

@@ -31,7 +31,7 @@ struct PressureEstimate {
   struct Life {
     static constexpr uint32_t Unborn = ~0U;
     uint32_t First = Unborn, Last = 0;
-    uint32_t Reads = 0;
+    uint32_t Reads = 0; ///< In the last block that reads it.
   };
 
   uint32_t unitOf(Operand Reg) const {

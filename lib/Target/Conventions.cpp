@@ -4,10 +4,12 @@ namespace gfxgen {
 
 #include "Generated/Conventions.inc"
 
-RegisterSet Convention::preserved() const {
+RegisterSet Convention::preserved(bool ToKnownCallers) const {
   RegisterSet Set;
   for (size_t Index = std::size(PreservedWords); Index--;)
-    Set = Set << 64 | RegisterSet(PreservedWords[Index]);
+    Set = Set << 64 |
+          RegisterSet(PreservedWords[Index] &
+                      ~(ToKnownCallers ? FreeIfKnownWords[Index] : 0));
   return Set;
 }
 

@@ -32,10 +32,10 @@ struct Convention {
   /// Where a callee finds each input; empty if it gets none.
   RegisterRun Inputs[unsigned(Input::Count)];
   RegisterRun ReservedForInputs;
-  std::array<uint64_t, 12> PreservedWords;
+  std::array<uint64_t, 12> PreservedWords, FreeIfKnownWords;
   uint32_t Callers; ///< A bit for each convention, by position.
 
-  RegisterSet preserved() const;
+  RegisterSet preserved(bool ToKnownCallers = false) const;
   bool isCallableFrom(const Convention &Caller) const;
 };
 

@@ -50,6 +50,9 @@ class Convention<string spelling, int number> {
   list<Passes> Inputs = [];
   Run ReservedForInputs = NoRegisters; // Carry no arguments, needed or not.
   list<Run> Preserved = [];
+  // Those of them that a function need not keep if it is not recursive and all
+  // its callers are known, since they then know what it changes.
+  list<Run> FreeIfKnown = [];
 
   Run StackDescriptor = Sgprs<0, 3>; // Where scratch is reached by a buffer.
   Run ReturnAddress = Sgprs<30, 31>;
