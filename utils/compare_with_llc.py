@@ -16,13 +16,13 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import geometric_mean
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test/execution"))
 
-from ir_entries import Entry, Launch, Module, exact, with_callers
+from ir_entries import Entry, Launch, Module, exact, with_callers, without_undefined
 from suite import positive, tool_options
 from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc, run
 
@@ -35,6 +35,7 @@ LLC_SLIPS = "--ignore=xnack-replay"
 LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
 
 AGREES = "agree"
+AGREES_IF_DEFINED = "agree once undefined values are defined"
 APPROXIMATE = "differ by an approximate operation"
 DIFFERS = "differ"
 FAULTS = "fault in our code alone"
@@ -141,21 +142,31 @@ class Comparison:
         self.flags = [] if "\ntarget triple" in text else [f"-mtriple={TRIPLE}"]
         self.entries = [entry for entry in Module(text, target.processor).entries()
                         if re.search(options.filter, f"{self.name}: {entry.name}")]
-        self.exact = saved_module(exact(text))
+        # Nearly every shader exports or returns some undefined value.
+        shaders = any(entry.is_shader for entry in self.entries)
+        self.exact = saved_module(without_undefined(exact(text)) if shaders else exact(text))
 
     def llc(self, source: Path, level: int) -> Path:
         flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj"]
-        flags += [LLC_EXACT] * (source == self.exact)
+        flags += [LLC_EXACT] * (source != self.plain)
         return cached(f"compare/{digest(source.name, flags)}.o",
                       lambda out: run([LLC, source, *flags, "-o", out]))
 
     def ours(self, source: Path) -> Path:
         if is_llc(self.options.compiler):
             return self.llc(source, self.target.level)
-        out = self.folder / ("exact.o" if source == self.exact else "plain.o")
+        out = self.folder / f"{source.stem[:8]}.o"
         run([self.options.compiler, source, *self.flags, *self.target.flags,
              "-verify-machineinstrs", "-filetype=obj", "-o", out])
         return out
+
+    @cached_property
+    def defined(self) -> Path:
+        return saved_module(without_undefined(self.exact.read_text()))
+
+    @cached_property
+    def defined_code(self) -> Path:
+        return self.ours(self.defined)
 
     def command(self, code: Path, entry: Entry, launch: Launch) -> list[str]:
         slips = [] if code.parent == self.folder else [LLC_SLIPS]
@@ -223,7 +234,7 @@ class Comparison:
         return Reference(**json.loads(saved.read_text()))
 
     def check(self, entry: Entry, launch: Launch, code: Path, source: Path) -> Verdict:
-        """Run both compilers' code once. Only the exact module's stores are compared."""
+        """Run both compilers' code once. The unmodified module's stores are not compared."""
         name = f"{self.name}: {entry.name}"
         theirs = self.peer(source, entry, launch)
         if not theirs.ended:
@@ -234,7 +245,7 @@ class Comparison:
         if not ours.ended:
             return Verdict(name, FAULTS, ours.error + repeat)
         ratios = (ours.executed / theirs.executed, ours.cycles / theirs.cycles)
-        wrong = differences(ours.stores, theirs.stores) if source == self.exact else []
+        wrong = differences(ours.stores, theirs.stores) if source != self.plain else []
         if not wrong:
             return Verdict(name, AGREES, ratios=ratios)
         if theirs.status == DOUBTFUL:
@@ -252,8 +263,13 @@ class Comparison:
         reference = self.reference(entry)
         verdict = Verdict(f"{self.name}: {entry.name}", f"set aside: {reference.obstacle}")
         for launch in reference.launches:
-            verdict = self.check(entry, launch, exact_code, self.exact)
-            if verdict.kind != AGREES:
+            outcome = self.check(entry, launch, exact_code, self.exact)
+            if outcome.kind == DIFFERS:
+                outcome = self.check(entry, launch, self.defined_code, self.defined)
+                outcome.kind = AGREES_IF_DEFINED if outcome.kind == AGREES else outcome.kind
+            if outcome.kind != AGREES or launch is reference.launches[0]:
+                verdict = outcome
+            if verdict.kind in FAILURES:
                 break
         verdict.ratios = None
         if reference.measured and verdict.kind not in FAILURES:
@@ -330,7 +346,7 @@ def main() -> None:
             for batch in pool.map(partial(compare_file, options, target), files[::options.every]):
                 verdicts += batch
                 for v in batch:
-                    if v.kind in (*FAILURES, APPROXIMATE) or options.set_aside and v.kind != AGREES:
+                    if v.kind != AGREES and (options.set_aside or "set aside" not in v.kind):
                         detail = v.detail.partition("\n")[0] if options.brief else v.detail
                         print(f"{v.name}: {v.kind}: {detail}".removesuffix(": "), flush=True)
         if not verdicts:

@@ -14,6 +14,8 @@ MULTIPLY_ADD = re.compile(r"(%\S+) = (?:tail )?call [^@\n]*@llvm\.fmuladd\.\w+\(
                           re.MULTILINE)
 FUNCTION = re.compile(r'^define ([^@]*)@("[^"]*"|[^(]*)\((.*) \{\n((?:.*\n)*?)\}', re.MULTILINE)
 TYPE = re.compile(r'ptr(?: addrspace\(\d+\))?|<\{.*\}>|\{.*\}|\[.*\]|<[^>]*>|%"[^"]*"|[%\w.]+')
+VARIABLE_INDEX = re.compile(r"(%\S+ = (?:extract|insert)element <(\d+) x .*), (i32|i64) (%\S+)$",
+                            re.MULTILINE)
 VALUE = r"(?:<\d+ x )?(?:i\d+|half|bfloat|float|double)>?"
 APPROXIMATE = re.compile(r"@(llvm\.(?:exp|exp2|exp10|log|log2|log10|pow|powi|sin|cos))\.")
 REGISTERS: dict[str, list[str]] = {
@@ -53,13 +55,34 @@ def exact(module: str) -> str:
         product = f"%split.{next(names)}"
         return f"{product} = fmul {kind}{a},{b}\n  {call[1]} = fadd {kind} {product},{c}"
 
-    def define(function: re.Match[str]) -> str:
-        # Mesa exports and returns undefined values, for which any bits are right.
-        if not re.search(r"amdgpu_[a-z]s ", function[1]):
-            return function[0]
-        return re.sub(r"\b(undef|poison)\b", "zeroinitializer", function[0])
+    return MULTIPLY_ADD.sub(split, FAST_MATH.sub("", module))
 
-    return FUNCTION.sub(define, MULTIPLY_ADD.sub(split, FAST_MATH.sub("", module)))
+
+def without_undefined(module: str) -> str:
+    """Return the module with zero for each undefined constant and in each new private variable,
+    and with vector indices that wrap around where they would give poison."""
+    names = itertools.count()
+
+    def wrap(access: re.Match[str]) -> str:
+        start, length, kind, index = access.groups()
+        wrapped = f"%wrapped.{next(names)}"
+        return f"{wrapped} = urem {kind} {index}, {length}\n  {start}, {kind} {wrapped}"
+
+    def clear(alloca: re.Match[str]) -> str:
+        kind, *rest = split_list(alloca[2])
+        if not rest[0].startswith("align"):
+            return alloca[0]
+        size = f"ptrtoint (ptr getelementptr ({kind}, ptr null, i32 1) to i32)"
+        return (f"{alloca[0]}\n  call void @llvm.memset.p5.i32(ptr addrspace(5) {alloca[1]}, "
+                f"i8 0, i32 {size}, i1 false)")
+
+    def define(function: re.Match[str]) -> str:
+        body = re.sub(r"\b(undef|poison)\b", "zeroinitializer", function[0])
+        body = re.sub(r".*call void @llvm\.lifetime.*\n", "", body)
+        body = VARIABLE_INDEX.sub(wrap, body)
+        return re.sub(r"(%\S+) = alloca (.*addrspace\(5\).*)", clear, body)
+
+    return FUNCTION.sub(define, module)
 
 
 def caller(function: re.Match[str]) -> str:

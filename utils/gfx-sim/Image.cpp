@@ -81,7 +81,10 @@ U64 hashAddress(Wave &W, const ImageForm &F, unsigned Lane, bool WithoutX) {
     if (Place || !WithoutX)
       Add(valueOf(W, F, C, Lane), Place);
     // The hardware reads the neighbours' registers, whether or not they run.
-    if (F.Derives && C.What == Component::Coordinate)
+    // Other stages have no helpers, and may only sample where the level is
+    // moot.
+    if (F.Derives && W.M.ShaderStage == Stage::Pixel &&
+        C.What == Component::Coordinate)
       for (unsigned InQuad : {0, 1, 2})
         Add(valueOf(W, F, C, (Lane & ~3) + InQuad), Place + InQuad + 1);
   }

@@ -122,7 +122,10 @@ void accessGlobal(Wave &W, U16 Item, U64 Address, U8 *Data, unsigned Size,
     }
     if (!Page->Writable[At])
       return M.fault("read-only", hex(Address + N) + " is read-only");
-    Page->Bytes[At] = Data[N];
+    // As it is no race, a made-up launch's store of the same value is not
+    // stale.
+    if (std::exchange(Page->Bytes[At], Data[N]) == Data[N] && M.synthetic())
+      continue;
     Page->Stored = true;
     if (Kind == Access::Store) {
       Page->Stale[At] = true;
