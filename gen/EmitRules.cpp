@@ -75,6 +75,7 @@ private:
         {"IsConstant", Node + ".isConstant()"},
         {"IsPowerOfTwo", "llvm::isPowerOf2_64(" + Node + ".constant())"},
         {"IsLowMask", "llvm::isMask_64(" + Node + ".constant())"},
+        {"IsZeroWhenInactive", "M.isZeroWhenInactive(" + Path + ")"},
         {"IsQuiet", "isQuiet(G, " + Path + ")"},
         {"IsUndefined", Node + ".Code == Op::undefined"},
         {"IsScalar", Node + ".Varies == Spread::Scalar"},

@@ -105,6 +105,8 @@ Error generateCode(MachineFunction &MF, const ModuleInfo &Module,
     Run.onCode("schedule", [&] { schedule(Ctx); });
   Run.onCode("allocate",
              [&] { return allocateRegisters(Ctx).moveInto(Found); });
+  if (Opts.Verify)
+    Run.run("check-allocation", [&] { return checkAllocation(MF, Found); });
   Run.onCode("frame",
              [&] { buildFrame(Ctx, Found, applyAllocation(MF, Found)); });
   Run.onCode("branches", [&] { simplifyBranches(MF, Abi->StackPointer); });

@@ -130,11 +130,20 @@ bool PressureScheduler::run(uint32_t Block) {
   for (uint32_t First = 0, End = 0; First != Code.size(); First = End) {
     while (End != Code.size() && !Code[End].IsBarrier)
       ++End;
+    bool HasLoaded = false;
     buildRegion(First, End);
     emitWhatIsFree();
-    for (uint32_t Index = First; Index != End; ++Index)
+    for (uint32_t Index = First, Settled = First; Index != End; ++Index) {
+      // The loads that an effect waits for are better demanded by their users.
+      if (Code[Index].HasEffect && std::exchange(HasLoaded, false)) {
+        for (uint32_t Earlier = Index; Earlier != Settled;)
+          demand(--Earlier);
+        Settled = Index;
+      }
+      HasLoaded |= Code[Index].Loads;
       if (Nodes[Index].Succs.empty() || Code[Index].HasEffect)
         demand(Index);
+    }
     if (End != Code.size())
       emit(End++);
   }

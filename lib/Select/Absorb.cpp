@@ -44,7 +44,44 @@ Selector::Source Selector::absorbLanes(Ref Value,
   return {Value};
 }
 
-Selector::Source Selector::absorb(Ref Value, const OperandInfo &Info) const {
+/// Whether a step can use the encoding that selects bytes and words, which has
+/// no room for a literal or a mask.
+bool Selector::maySelectFields(const RuleStep &Step, const Ref *Bound) const {
+  const InstrInfo &Info = Machine.info(opcodeOf(Step));
+  if (!Info.HasSdwa || Info.NumDefs != 1 || Step.Flags || Step.NumArgs > 2)
+    return false;
+  return llvm::all_of(argsOf(Step), [&](const RuleArg &Arg) {
+    if (Arg.Kind != ArgKind::Bound)
+      return Arg.Kind == ArgKind::Constant && Arg.Value <= 64;
+    const Node &N = G[Bound[Arg.Value]];
+    return N.InBlock || (N.isConstant() && N.constant() <= 64);
+  });
+}
+
+Selector::Source Selector::absorbField(Ref Value) const {
+  const Node &N = G[Value];
+  if (N.Block != Block || N.Varies == Spread::Scalar || N.NumArgs < 2 ||
+      N.NumArgs > Node::InlineArgs || !G[N.Args[1]].isConstant())
+    return {Value};
+  unsigned First = G[N.Args[1]].Args[0], Width = 0;
+  if (N.Code == Op::and_i32 && llvm::isMask_32(First))
+    Width = std::popcount(std::exchange(First, 0));
+  else if (N.Code == Op::lshr_i32 || N.Code == Op::ashr_i32)
+    Width = 32 - First;
+  else if (N.Code == Op::ubfe || N.Code == Op::sbfe)
+    Width = G[N.Args[2]].Args[0];
+  if ((Width != 8 && Width != 16) || First % Width)
+    return {Value};
+  const bool Signed = N.Code == Op::ashr_i32 || N.Code == Op::sbfe;
+  const unsigned Field = (Width == 8 ? 1 : 5) + First / Width;
+  return {N.Args[0], NoRef,
+          uint16_t(Field << mod::SelectShift | (Signed ? mod::Sext : 0))};
+}
+
+Selector::Source Selector::absorb(Ref Value, const OperandInfo &Info,
+                                  bool Fields) const {
+  if (Fields && Info.Type == OperandType::B32)
+    return absorbField(Value);
   if (!(Info.Mods & mod::Neg))
     return {Value};
   auto Signs = [&](Op Negate, Op Magnitude) {

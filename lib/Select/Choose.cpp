@@ -28,6 +28,8 @@ void Selector::needInputsOf(const Rule &Chosen, const Ref *Bound) {
   if (Chosen.Result.Kind == ArgKind::Bound)
     need(Bound[Chosen.Result.Value]);
   for (const RuleStep &Step : Chosen.steps()) {
+    const bool Fields =
+        Step.Kind == StepKind::Instruction && maySelectFields(Step, Bound);
     for (auto [Index, Arg] : enumerate(argsOf(Step))) {
       if (Arg.Kind != ArgKind::Bound)
         continue;
@@ -37,7 +39,8 @@ void Selector::needInputsOf(const Rule &Chosen, const Ref *Bound) {
       } else if (Arg.Part != ArgPart::Whole) {
         need(halfOf(Value, Arg.Part));
       } else if (Step.Kind == StepKind::Instruction) {
-        Source From = absorb(Value, Machine.info(opcodeOf(Step)).source(Index));
+        Source From =
+            absorb(Value, Machine.info(opcodeOf(Step)).source(Index), Fields);
         need(From.Value);
         need(From.HighLane);
       } else {

@@ -21,13 +21,6 @@ bool Selector::needsMask(uint32_t Target) const {
          Ctx.Abi.Return != ReturnKind::EndProgram;
 }
 
-/// Whether a boolean is the result of a vector comparison under today's EXEC.
-bool Selector::isZeroWhenInactive(Ref Value) const {
-  const Node &N = G[Value];
-  return N.Block == Block && N.Varies != Spread::Scalar && N.NumArgs == 2 &&
-         !G[N.Args[1]].IsBool;
-}
-
 Operand Selector::variableRegister(uint32_t Index) {
   const Variable &Held = G.Variables[Index];
   if (Variables[Index].isNone())
@@ -66,6 +59,8 @@ void Selector::emitBranch(Opcode Op, uint32_t Target) {
 void Selector::emitEntry() {
   const WaveBlock &Wave = Plan.Blocks[Block];
   const Operand Waiting = Labels[Block].Waiting;
+  Out.Scope = Block;
+  Out.ScopeEnd = G.Shape.Blocks[Block].ScopeEnd;
   Labels[Block].MachineBlock = Out.startBlock(G.Shape.depth(Block));
   if (!Wave.Gathers || !needsMask(Block))
     return;

@@ -6,7 +6,7 @@ namespace gfxgen {
 
 /// A copy that has not been used for this many instructions is made anew, which
 /// costs less than holding its register.
-constexpr uint32_t CopyLifetime = 96;
+constexpr uint32_t CopyLifetime = 96, ConstantLifetime = 300;
 
 uint32_t Emitter::startBlock(uint32_t LoopDepth) {
   MF.Blocks.emplace_back().LoopDepth = LoopDepth;
@@ -25,6 +25,8 @@ Inst *Emitter::append(Opcode Op, ArrayRef<Operand> Defs,
     const InstrInfo &Info = Machine.info(Op);
     if (Info.Writes & state::UsesScc || Info.is(trait::SideEffects))
       InScc = 0;
+    if (Info.is(trait::IsCall))
+      LastCall = BlockStart = ++Clock;
   }
   return New;
 }
@@ -73,15 +75,21 @@ Operand Emitter::cachedCopy(Bank File, unsigned Size, uint64_t Constant,
                            ? Constant
                            : uint64_t(Register.Value) << 8 | Register.Offset;
   Copy &Entry = Copies[(Key + unsigned(File)) * 0x9e3779b97f4a7c15 >> 56];
-  if (Entry.Key != Key || Entry.IsConstant != Register.isNone() ||
-      Entry.LastUse < BlockStart || Clock - Entry.LastUse > CopyLifetime ||
+  // Scalar constants cost no occupancy, and are not stored if they are spilled.
+  const bool IsRecent = Entry.IsConstant && File == Bank::Scalar
+                            ? Scope < Entry.ScopeEnd &&
+                                  Clock - Entry.LastUse <= ConstantLifetime &&
+                                  Entry.LastUse > LastCall
+                            : Entry.LastUse >= BlockStart &&
+                                  Clock - Entry.LastUse <= CopyLifetime;
+  if (Entry.Key != Key || Entry.IsConstant != Register.isNone() || !IsRecent ||
       Entry.Held.Size != Size || MF.bankOf(Entry.Held) != File) {
     Operand Held = MF.newRegister(File, Size);
     if (Register.isNone())
       copyConstant(Held, Constant);
     else
       copy(Held, Register);
-    Entry = {Key, Held, Clock, Register.isNone()};
+    Entry = {Key, Held, Clock, ScopeEnd, Register.isNone()};
   }
   Entry.LastUse = Clock;
   return Entry.Held;

@@ -21,6 +21,9 @@ public:
   /// The condition that SCC holds, by the caller's numbering; 0 for none.
   uint32_t InScc = 0;
 
+  /// The caller's block, and the first later one that it does not dominate.
+  uint32_t Scope = 0, ScopeEnd = 0;
+
   uint32_t startBlock(uint32_t LoopDepth);
   uint32_t currentBlock() const { return MF.Blocks.size() - 1; }
 
@@ -62,6 +65,7 @@ private:
     uint64_t Key = 0;
     Operand Held;
     uint32_t LastUse = 0;
+    uint32_t ScopeEnd = 0;
     bool IsConstant = false;
   };
   class Legaliser;
@@ -70,7 +74,7 @@ private:
                      Operand Register);
 
   std::array<Copy, 256> Copies;
-  uint32_t Clock = 1, BlockStart = 1;
+  uint32_t Clock = 1, BlockStart = 1, LastCall = 0;
 };
 
 } // namespace gfxgen

@@ -147,7 +147,7 @@ private:
                                     : Value;
   }
 
-  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info) {
+  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info, bool Fields) {
     std::optional<uint64_t> Constant = constantOf(Arg);
     const bool IsPacked = Info.Mods & mod::HiFromLo;
     Operand Value;
@@ -158,7 +158,7 @@ private:
       Value = Operand::imm(*Constant, 2);
       Value.Mods = mod::HiFromLo;
     } else if (Arg.Kind == ArgKind::Bound && Arg.Part == ArgPart::Whole) {
-      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info));
+      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info, Fields));
       // An instruction would read a constant pair as one number.
       if (Value.isImm() && Info.Type == OperandType::V2F32)
         Value = Out.inBank(Bank::Scalar, Value);
@@ -183,9 +183,10 @@ private:
   void runInstruction(const RuleStep &Step, unsigned Index) {
     const Opcode Op = S.opcodeOf(Step);
     const InstrInfo &Info = S.Machine.info(Op);
+    const bool Fields = S.maySelectFields(Step, Bound);
     Operand Sources[OperationInfo::MaxArgs];
     for (auto [Position, Arg] : enumerate(argsOf(Step)))
-      Sources[Position] = sourceFor(Arg, Info.source(Position));
+      Sources[Position] = sourceFor(Arg, Info.source(Position), Fields);
     Operand *Results = Values[Index].Results;
     for (unsigned Def = 0; Def != Info.NumDefs; ++Def) {
       const bool Dropped = Def && S.Machine.has(Feature::NullRegister) &&

@@ -38,7 +38,9 @@ private:
   }
   Source absorbSigns(Source From, Op Negate, Op Magnitude) const;
   Source absorbLanes(Ref Value, const OperandInfo &Info) const;
-  Source absorb(Ref Value, const OperandInfo &Info) const;
+  bool maySelectFields(const RuleStep &Step, const Ref *Bound) const;
+  Source absorbField(Ref Value) const;
+  Source absorb(Ref Value, const OperandInfo &Info, bool Fields) const;
   Address absorbAddress(const Node &Access) const;
   Condition absorbNegation(Ref Value) const;
   /// The node that holds a half of a value: the half itself, or the whole.
@@ -94,7 +96,9 @@ private:
   // Control.cpp
   void continueInNewBlock();
   bool needsMask(uint32_t Target) const;
-  bool isZeroWhenInactive(Ref Value) const;
+  bool isZeroWhenInactive(Ref Value) const {
+    return Match{G, Rules, Block}.isZeroWhenInactive(Value);
+  }
   Operand variableRegister(uint32_t Variable);
   void emitSet(const Node &N);
   void emitBranch(Opcode Op, uint32_t Target);

@@ -18,6 +18,7 @@ def : Rule<(not_i1 (xor_i1 $a, $b)), (MaskXNOR $a, $b)>;
 
 foreach ballot = [ballot_i32, ballot_i64] in {
   def : Rule<(ballot $c), (MaskAND $c, EXEC)>;
+  def : Rule<(ballot compared:$c), (Then $c)>;
   def : Rule<(ballot 1), (MaskMOV EXEC)>;
 }
 def : Rule<(lanes_in_i32 $mask), (S_MOV_B32 $mask)>, Provided<[Wave32]>;
@@ -44,6 +45,9 @@ foreach row = [["eq", "ne", "EQ", "U"], ["ne", "eq", "NE", "U"],
     def : OnVectorsAs<Typed<row[0], type>.Op, compare>;
     def : OnVectors<(not_i1 (Typed<row[1], type>.Op $a, $b)), (compare $a, $b)>;
   }
+  // As a mask, this costs one instruction where the scalar unit takes two.
+  def : Rule<(Typed<row[0], i32>.Op scalar:$a, Between<-16, 64>:$b),
+             (!cast<Instruction>("V_CMP_" # row[2] # "_" # row[3] # "32") $a, $b)>;
   defm : ScalarComparison<Typed<row[0], i32>.Op,
       !cast<Instruction>("S_CMP_" # !subst("NE", "LG", row[2]) # "_" # row[3] # "32")>;
 }
@@ -134,10 +138,10 @@ def : OnVectors<(pack $a, (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x070
 def : OnVectors<(pack (Shared (lshr_i32 $a, 16)), (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x07060302)>;
 
 // Two operations in one instruction.
-def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>, Fallback;
 def : OnVectors<(add_i32 (add_i32 $a, scalar:$b), scalar:$c), (V_ADD_U32 (S_ADD_I32 $b, $c), $a)>;
 def : OnVectors<(add_i32 (shl_i32 $a, $n), $c), (V_LSHL_ADD_U32 $a, $n, $c)>;
-def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>;
+def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>;
+def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>, Fallback;
 def : OnVectors<(add_i32 (ctpop_i32 $a), $c), (V_BCNT_U32_B32 $a, $c)>;
 def : OnVectors<(add_i32 (select_i32 $c, 1, 0), $a), (V_ADDC_CO_U32 0, $a, $c)>;
 def : OnVectors<(shl_i32 (add_i32 $a, $b), $n), (V_ADD_LSHL_U32 $a, $b, $n)>;
@@ -155,6 +159,8 @@ def : OnVectors<(umin_i32 (umax_i32 $a, imm:$j), imm:$k), (V_MED3_U32 $a, $j, $k
 
 // The bits of $a where $m is set, and of $b elsewhere.
 def : OnVectors<(xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), (V_BFI_B32 $m, $a, $b)>;
+def : OnVectors<(add_i32 (xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), $c),
+                (V_ADD_U32 $c, (V_BFI_B32 $m, $a, $b))>;
 def : OnVectors<(or_i32 (and_i32 $a, $m), (and_i32 (Shared (xor_i32 $m, -1)), $b)), (V_BFI_B32 $m, $a, $b)>;
 def : OnVectors<(or_i32 (and_i32 $a, imm:$m), (and_i32 $b, imm:$n)), (V_BFI_B32 $m, $a, $b)>,
       Where<(eq_i32 (xor_i32 $m, $n), -1)>;

@@ -70,7 +70,8 @@ class Leaf {
   int SignBits = 0;
   bit IsQuiet = false;
   bit IsUndefined = false;
-  bit IsScalar = false; // Only selection knows these two.
+  bit IsScalar = false; // Only selection knows these three.
+  bit IsZeroWhenInactive = false;
   bit IsDivergent = false;
 }
 def node : Leaf;
@@ -89,6 +90,7 @@ class LowZeros<int count> : Leaf { let TrailingZeros = count; }
 class SignCopies<int count> : Leaf { let SignBits = count; }
 def quiet : Leaf { let IsQuiet = true; }
 def undef : Leaf { let IsUndefined = true; }
+def compared : Leaf { let IsZeroWhenInactive = true; }
 def scalar : Leaf { let IsScalar = true; }
 def divergent : Leaf { let IsDivergent = true; }
 
