@@ -100,6 +100,8 @@ unsigned BankAssigner::choose(uint32_t Leader) {
   BankSet Blocked, Costly;
   for (unsigned Word = 0; Word != Reg.Size; ++Word) {
     BankSet Found = Rules.Reserved;
+    if (Rules.File == Bank::Scalar && Reg.Size > 2)
+      Found.add(reg::VCC); // It is no part of a numbered tuple.
     for (const Segment &Span : segmentsOf(Leader, Word))
       Taken.collect(Span, Found);
     Blocked |= Found.movedDown(Word);

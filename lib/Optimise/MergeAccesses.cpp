@@ -81,7 +81,7 @@ void AccessMerger::visitAccess(Ref Value, uint32_t Position) {
   closeIf([&](const Group &Open) {
     return Open.Members.size() == MaxGroupMembers || conflicts(Open, Value);
   });
-  if (accessOf(Value).Bytes % 4 ||
+  if (accessOf(Value).Bytes % 4 || accessOf(Value).Memory.Volatile ||
       routeOf(G, G[Value], Machine) == Route::Buffer)
     return;
   auto *Own = find_if(Groups, [&](const Group &Open) {
@@ -205,7 +205,7 @@ void AccessMerger::run(GraphBlock &Block) {
   for (auto [Position, Value] : enumerate(Block.Nodes)) {
     const Node &N = G[Value];
     const bool Moves = N.Code == Op::load || N.Code == Op::store;
-    if (Moves && accessOf(Value).Memory.isSimple())
+    if (Moves && accessOf(Value).Memory.Order == Ordering::NotAtomic)
       visitAccess(Value, Position);
     else if (Moves || N.Code == Op::instruction ||
              hasProperty(N.Code, property::Effect))
