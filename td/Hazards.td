@@ -171,7 +171,7 @@ let When = [UnifiedRegisters] in {
 //===-- RDNA 1 -------------------------------------------------------------===//
 
 def AwaitStores : Remedy<S_WAITCNT_VSCNT, 0>;
-defvar SegmentAccess = [Any<[VMEM], unless = [Invalidates]>];
+defvar SegmentAccess = [Any<[VMEM]>];
 
 let When = [Rdna1Faults] in {
   def MemoryToScalarWrite : Hazard<"a vector memory read of an SGPR, then a scalar write",

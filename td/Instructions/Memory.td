@@ -145,7 +145,9 @@ def BUFFER_LOAD_LDS_DWORDX4 : LoadToLds<ByBuffer, [GFX950<0x17, "load_dwordx4">]
 
 // Cache control.
 class CacheOp<Family family, Trait effect, list<At> numbers>
-    : Instruction<VMEM, family, [], [], numbers, [SideEffects, effect]>;
+    : Instruction<VMEM, family, [], [], numbers, [SideEffects, effect]> {
+  let Reads = [UsesExec];
+}
 def BUFFER_WBINVL1 : CacheOp<BufferCache, Invalidates, [GFX9<0x3e>, GFX940<Gone>, GFX10<Gone>]>;
 def BUFFER_WBINVL1_VOL : CacheOp<BufferCache, Invalidates, [GFX9<0x3f>, GFX940<Gone>, GFX10<Gone>]>;
 def BUFFER_WBL2 : CacheOp<BufferCache, WritesBack, [GFX90A<0x28>]>;
