@@ -6,54 +6,61 @@ using namespace llvm;
 
 namespace gfxgen {
 
-static Segment *firstEndingAfter(Segment *Begin, Segment *End, Point At) {
-  return std::partition_point(Begin, End,
-                              [&](const Segment &S) { return S.End <= At; });
+uint32_t Groups::Column::firstEndingAfter(Point At) const {
+  auto IsOver = [&](const Segment &Span) { return Span.End <= At; };
+  if (GapAt && !IsOver(Data[GapAt - 1]))
+    return std::partition_point(Data, Data + GapAt, IsOver) - Data;
+  const Segment *Rest = Data + GapSize;
+  return std::partition_point(Rest + GapAt, Rest + Size, IsOver) - Rest;
+}
+
+void Groups::Column::moveGap(uint32_t To) {
+  if (GapSize && To < GapAt)
+    std::copy_backward(Data + To, Data + GapAt, Data + GapAt + GapSize);
+  else if (GapSize)
+    std::copy(Data + GapAt + GapSize, Data + To + GapSize, Data + GapAt);
+  GapAt = To;
 }
 
 bool Groups::interfere(const Column &A, const Column &B) {
   if (A.Size > B.Size)
     return interfere(B, A);
-  Segment *Other = B.Data, *const End = B.Data + B.Size;
-  for (const Segment &Own : ArrayRef(A.Data, A.Size)) {
-    Other = firstEndingAfter(Other, End, Own.Start);
-    for (const Segment *Each = Other; Each != End && Each->Start < Own.End;
-         ++Each)
-      if (Each->Value != Own.Value)
+  for (uint32_t Index = 0; Index != A.Size; ++Index) {
+    const Segment &Own = A[Index];
+    for (uint32_t Other = B.firstEndingAfter(Own.Start);
+         Other != B.Size && B[Other].Start < Own.End; ++Other)
+      if (B[Other].Value != Own.Value)
         return true;
   }
   return false;
 }
 
-/// Rewrites only the tail of the longer column, as chains mostly grow at the
-/// end.
+/// The segments that New overlaps have its value, and become one with it.
+void Groups::insert(Column &Into, Segment New) {
+  Into.moveGap(Into.firstEndingAfter(New.Start));
+  for (; Into.GapAt != Into.Size && Into[Into.GapAt].Start < New.End;
+       --Into.Size, ++Into.GapSize) {
+    New.Start = std::min(New.Start, Into[Into.GapAt].Start);
+    New.End = std::max(New.End, Into[Into.GapAt].End);
+  }
+  if (!Into.GapSize) {
+    Into.GapSize = Into.Size + 2;
+    Segment *Larger = Arena.Allocate<Segment>(Into.Size + Into.GapSize);
+    std::copy(Into.Data + Into.GapAt, Into.Data + Into.Size,
+              std::copy_n(Into.Data, Into.GapAt, Larger) + Into.GapSize);
+    Into.Data = Larger;
+  }
+  Into.Data[Into.GapAt++] = New;
+  ++Into.Size;
+  --Into.GapSize;
+}
+
 void Groups::merge(Column &Into, Column &From) {
   if (Into.Size < From.Size)
     std::swap(Into, From);
-  if (!From.Size)
-    return;
-  Segment *Tail =
-      firstEndingAfter(Into.Data, Into.Data + Into.Size, From.Data->Start);
-  Scratch.clear();
-  std::merge(
-      Tail, Into.Data + Into.Size, From.Data, From.Data + From.Size,
-      std::back_inserter(Scratch),
-      [](const Segment &A, const Segment &B) { return A.Start < B.Start; });
-  Into.Size = Tail - Into.Data;
-  if (Into.Size + Scratch.size() > Into.Capacity) {
-    Into.Capacity = 2 * (Into.Size + Scratch.size());
-    Segment *Larger = Arena.Allocate<Segment>(Into.Capacity);
-    std::copy_n(Into.Data, Into.Size, Larger);
-    Into.Data = Larger;
-  }
-  for (const Segment &Next : Scratch) {
-    Segment *Last = Into.Size ? Into.Data + Into.Size - 1 : nullptr;
-    if (Last && Last->End >= Next.Start && Last->Value == Next.Value)
-      Last->End = std::max(Last->End, Next.End);
-    else
-      Into.Data[Into.Size++] = Next;
-  }
-  From.Size = 0;
+  for (uint32_t Index = 0; Index != From.Size; ++Index)
+    insert(Into, From[Index]);
+  From = {};
 }
 
 Groups::Member Groups::find(uint32_t Reg) {
@@ -98,7 +105,7 @@ Groups::Groups(const MachineFunction &MF, Liveness &Live) : MF(MF), Live(Live) {
   Columns.reserve(Live.FirstUnit.back());
   for (uint32_t Unit = 0; Unit != Live.FirstUnit.back(); ++Unit) {
     MutableArrayRef<Segment> Own = Live.segmentsOf(Unit);
-    Columns.push_back({Own.data(), uint32_t(Own.size()), 0});
+    Columns.push_back({Own.data(), uint32_t(Own.size()), uint32_t(Own.size())});
   }
   // The copies that run most often get the first chance.
   constexpr uint32_t DeepEnough = 3;
@@ -108,6 +115,8 @@ Groups::Groups(const MachineFunction &MF, Liveness &Live) : MF(MF), Live(Live) {
         tryToJoin(Each.To, Each.From);
   for (uint32_t Reg = 0; Reg != MF.Registers.size(); ++Reg)
     find(Reg);
+  for (Column &Each : Columns)
+    Each.moveGap(Each.Size);
 }
 
 } // namespace gfxgen

@@ -33,19 +33,27 @@ public:
   Liveness &Live;
 
 private:
+  /// Segments in order, with the spare room as a gap where the last merge was.
+  /// Copies are taken in the order of the code, so the next is mostly near it.
   struct Column {
     Segment *Data;
-    uint32_t Size, Capacity;
+    uint32_t Size, GapAt, GapSize = 0;
+
+    Segment &operator[](uint32_t Index) const {
+      return Data[Index < GapAt ? Index : Index + GapSize];
+    }
+    uint32_t firstEndingAfter(Point At) const;
+    void moveGap(uint32_t To);
   };
 
   Member find(uint32_t Reg);
   void tryToJoin(Operand A, Operand B);
   static bool interfere(const Column &A, const Column &B);
+  void insert(Column &Into, Segment New);
   void merge(Column &Into, Column &From);
 
   std::vector<Member> Members;
   std::vector<Column> Columns;
-  std::vector<Segment> Scratch;
   llvm::BumpPtrAllocator Arena;
 };
 

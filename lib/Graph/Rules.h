@@ -82,7 +82,10 @@ struct Match {
   const Graph &G;
   const RuleSet &Rules;
   uint32_t Block = 0;
-  Ref Bound[MaxBound] = {};
+  Ref Bound[MaxBound];
+
+  Match(const Graph &G, const RuleSet &Rules, uint32_t Block)
+      : G(G), Rules(Rules), Block(Block) {}
 
   /// Whether computing Value again, as part of the root, makes it dead.
   bool absorbs(Ref Value) const {

@@ -62,7 +62,7 @@ bool UniformityAnalysis::escapes(Ref Value, uint32_t User) const {
 
 Spread UniformityAnalysis::spreadAt(Ref Value, uint32_t User) const {
   const Node &N = G[Value];
-  if (escapes(Value, User))
+  if (N.Varies == Spread::Divergent || escapes(Value, User))
     return Spread::Divergent;
   // A mask is in scalar registers, whichever unit made it.
   return N.IsBool && N.Varies == Spread::Uniform ? Spread::Scalar : N.Varies;
