@@ -10,7 +10,5 @@ utils/install-packages.sh cmake ninja-build g++ python3 clang-22 lld-22 llvm-22 
 cmake -G Ninja -B build "$@"
 ninja -C build
 
-if [[ -x build/bin/gfx-llc ]]; then
-  build/bin/gfx-llc docs/examples/saxpy.ll -mcpu=gfx90a -filetype=obj -o build/saxpy.o
-  echo "Compiled docs/examples/saxpy.ll for gfx90a into build/saxpy.o."
-fi
+build/bin/gfx-llc docs/examples/saxpy.ll -mcpu=gfx90a -filetype=obj -o build/saxpy.o
+echo "Compiled docs/examples/saxpy.ll for gfx90a into build/saxpy.o."
