@@ -185,9 +185,15 @@ std::vector<Home> Spiller::findHomes() {
     return std::pair(All.segmentsOf(Column).front().Start, Column);
   };
   sort(Picked, [&](uint32_t A, uint32_t B) { return StartOf(A) < StartOf(B); });
+  struct Slot {
+    Bank File;
+    float Cost = 0;
+    SmallVector<uint32_t, 2> Columns;
+  };
+  std::vector<Slot> Slots;
   std::vector<Home> OfColumn(Columns.size()), OfUnit(Columns.size());
   using Busy = std::pair<Point, uint32_t>;
-  std::priority_queue<Busy, std::vector<Busy>, std::greater<>> Slots[2];
+  std::priority_queue<Busy, std::vector<Busy>, std::greater<>> InUse[2];
   for (uint32_t Column : Picked) {
     if (isConstant(Column)) {
       OfColumn[Column] = {Home::Constant, Live.Units[Column].Constant};
@@ -195,14 +201,26 @@ std::vector<Home> Spiller::findHomes() {
     }
     const bool IsVector = Columns[Column].File == Bank::Vector;
     ++(IsVector ? MF.Uses.SpilledVgprs : MF.Uses.SpilledSgprs);
-    auto &InUse = Slots[IsVector];
-    if (!InUse.empty() && InUse.top().first < StartOf(Column).first) {
-      OfColumn[Column] = OfColumn[InUse.top().second];
-      InUse.pop();
+    auto &Queue = InUse[IsVector];
+    uint32_t Index = Slots.size();
+    if (!Queue.empty() && Queue.top().first < StartOf(Column).first) {
+      Index = Queue.top().second;
+      Queue.pop();
     } else {
-      OfColumn[Column] = newSlot(Columns[Column].File);
+      Slots.push_back({Columns[Column].File});
     }
-    InUse.push({All.segmentsOf(Column).back().End, Column});
+    Slots[Index].Cost += Columns[Column].Cost;
+    Slots[Index].Columns.push_back(Column);
+    Queue.push({All.segmentsOf(Column).back().End, Index});
+  }
+  // The busiest slots get the homes in registers.
+  sort(Slots, [](const Slot &A, const Slot &B) {
+    return std::pair(-A.Cost, A.Columns[0]) < std::pair(-B.Cost, B.Columns[0]);
+  });
+  for (const Slot &Each : Slots) {
+    const Home Chosen = newSlot(Each.File);
+    for (uint32_t Column : Each.Columns)
+      OfColumn[Column] = Chosen;
   }
   for (uint32_t Reg = 0; Reg + 1 != Live.FirstUnit.size(); ++Reg)
     for (uint32_t Unit = Live.FirstUnit[Reg],
