@@ -25,6 +25,12 @@ class MovesBytes<AccessRoute way, AccessDirection kind, int bytes,
   int Align = align;
 }
 
+// With this feature, accesses by the route must be aligned to their size.
+class NaturallyAligned<AccessRoute way, Feature feature> {
+  AccessRoute Way = way;
+  Feature With = feature;
+}
+
 // `align` is the most that any of them needs.
 multiclass VectorAccesses<AccessRoute way, string family, int align> {
   defvar half = !if(!lt(align, 2), align, 2);
@@ -43,6 +49,8 @@ multiclass VectorAccesses<AccessRoute way, string family, int align> {
 
 defm : VectorAccesses<GlobalRoute, "GLOBAL", 1>;
 defm : VectorAccesses<FlatRoute, "FLAT", 4>;
+// A misaligned flat access of several dwords goes wrong if it reaches LDS.
+def : NaturallyAligned<FlatRoute, Rdna1Faults>;
 defm : VectorAccesses<ScratchRoute, "SCRATCH", 4>;
 defm : VectorAccesses<BufferRoute, "BUFFER", 4>;
 

@@ -287,7 +287,10 @@ void HazardFixer::visit(unsigned Block) {
         if (Role.Plays == HazardRole::Starts && !Role.Count &&
             (Possible & bitOf(Role.Hazard)))
           start(*I, Role);
-      closeOpen(I, /*Credit=*/!IsRaw, IsRaw);
+      // The jump and a callee's first wait count as wait states.
+      bool CalleeWaits =
+          How == Departure::Call && MF.Calls[I->Extra].Waits.AtEntry;
+      closeOpen(I, /*Credit=*/!IsRaw + CalleeWaits, IsRaw);
     }
     append(I, !std::exchange(IsSecondHalf, IsFirstHalf));
     if (How == Departure::Call) {

@@ -2,16 +2,30 @@
 
 #include "Memory/AddressSpace.h"
 
+#include <bit>
+
 namespace gfxgen {
 
 #include "Generated/Accesses.inc"
+
+static constexpr auto NaturalForms = [] {
+  auto Forms = AccessForms;
+  for (auto &OfRoute : Forms)
+    for (auto &OfKind : OfRoute)
+      for (unsigned Bytes = 1; Bytes != std::size(ColumnOfBytes); ++Bytes)
+        if (AccessForm &Form = OfKind[ColumnOfBytes[Bytes]]; Form.Align)
+          Form.Align = std::bit_ceil(Bytes);
+  return Forms;
+}();
 
 const AccessForm *findAccess(const Target &Machine, Route Way, Direction Kind,
                              unsigned Bytes) {
   if (Bytes >= std::size(ColumnOfBytes))
     return nullptr;
+  const auto &Forms =
+      needsNaturalAlignment(Machine, Way) ? NaturalForms : AccessForms;
   const AccessForm &Form =
-      AccessForms[unsigned(Way)][unsigned(Kind)][ColumnOfBytes[Bytes]];
+      Forms[unsigned(Way)][unsigned(Kind)][ColumnOfBytes[Bytes]];
   return Form.Align && Machine.has(Form.Op) ? &Form : nullptr;
 }
 
