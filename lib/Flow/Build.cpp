@@ -120,7 +120,7 @@ Expected<Flow> FlowBuilder::build(const Function &Source) {
       addBranch(From, *Branch);
     else if (const auto *Switch = dyn_cast<SwitchInst>(End))
       addSwitch(From, *Switch);
-    else if (isa<ReturnInst, UnreachableInst>(End))
+    else if (isa<ReturnInst, UnreachableInst, ResumeInst>(End))
       link(From, Exit, Exit);
     else
       return createStringError(Twine("'") + End->getOpcodeName() +

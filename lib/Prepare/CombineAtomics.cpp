@@ -131,6 +131,32 @@ struct Sums {
   Value *Below;
 };
 
+/// Visits the active lanes in a uniform loop.
+Sums scanLanes(Builder &B, Value *Active, AtomicRMWInst::BinOp Join,
+               Value *Identity, Value *Operand, bool WantsBelow) {
+  Type *Data = Operand->getType();
+  SmallVector<Value *, 3> Initial{Active, Identity};
+  if (WantsBelow)
+    Initial.push_back(Identity);
+  Sums Result{};
+  emitLoop(B, Initial, [&](MutableArrayRef<Value *> Carried) {
+    Value *&Left = Carried[0], *&Total = Carried[1];
+    Value *Lane = B.CreateTrunc(
+        B.CreateBinaryIntrinsic(Intrinsic::cttz, Left, B.getTrue()),
+        B.getInt32Ty());
+    if (Carried.size() == 3)
+      Result.Below = Carried[2] = B.CreateIntrinsic(
+          Intrinsic::amdgcn_writelane, Data, {Total, Lane, Carried[2]});
+    Result.Total = Total = buildAtomicRMWValue(
+        Join, B, Total,
+        B.CreateIntrinsic(Intrinsic::amdgcn_readlane, Data, {Operand, Lane}));
+    Left = B.CreateAnd(
+        Left, B.CreateAdd(Left, Constant::getAllOnesValue(Left->getType())));
+    return B.CreateIsNull(Left);
+  });
+  return Result;
+}
+
 class Combiner {
 public:
   Combiner(AtomicRMWInst &Atomic, unsigned WaveSize, const APInt &Identity)
@@ -144,7 +170,9 @@ public:
 
   void run(bool OperandIsUniform) {
     Value *Rank = countLanesBelow();
-    Sums All = OperandIsUniform ? repeatOperand(Rank) : scanOperands();
+    Sums All = OperandIsUniform ? repeatOperand(Rank)
+                                : scanLanes(B, Active, Join, Identity, Operand,
+                                            !Atomic.use_empty());
     Value *IsFirst = B.CreateIsNull(Rank);
     if (Atomic.use_empty()) {
       emitIf(B, IsFirst, [&]() -> Value * {
@@ -200,31 +228,6 @@ private:
     return {Total, Atomic.use_empty() ? nullptr : times(Rank)};
   }
 
-  /// Visits the active lanes in a uniform loop.
-  Sums scanOperands() {
-    Type *Data = Operand->getType();
-    SmallVector<Value *, 3> Initial{Active, Identity};
-    if (!Atomic.use_empty())
-      Initial.push_back(Identity);
-    Sums Result{};
-    emitLoop(B, Initial, [&](MutableArrayRef<Value *> Carried) {
-      Value *&Left = Carried[0], *&Total = Carried[1];
-      Value *Lane = B.CreateTrunc(
-          B.CreateBinaryIntrinsic(Intrinsic::cttz, Left, B.getTrue()),
-          B.getInt32Ty());
-      if (Carried.size() == 3)
-        Result.Below = Carried[2] = B.CreateIntrinsic(
-            Intrinsic::amdgcn_writelane, Data, {Total, Lane, Carried[2]});
-      Result.Total = Total = buildAtomicRMWValue(
-          Join, B, Total,
-          B.CreateIntrinsic(Intrinsic::amdgcn_readlane, Data, {Operand, Lane}));
-      Left = B.CreateAnd(
-          Left, B.CreateAdd(Left, Constant::getAllOnesValue(Left->getType())));
-      return B.CreateIsNull(Left);
-    });
-    return Result;
-  }
-
   Builder B;
   AtomicRMWInst &Atomic;
   Value *Operand;
@@ -233,7 +236,42 @@ private:
   Value *Active;
 };
 
+std::optional<AtomicRMWInst::BinOp> operationOf(const Function &Reduction) {
+  Intrinsic::ID Id = Reduction.getIntrinsicID();
+  if (Id < Intrinsic::amdgcn_wave_reduce_add ||
+      Id > Intrinsic::amdgcn_wave_reduce_xor)
+    return std::nullopt;
+  StringRef Name = Intrinsic::getBaseName(Id).rsplit('.').second;
+  for (unsigned Op = 0; Op <= AtomicRMWInst::LAST_BINOP; ++Op)
+    if (AtomicRMWInst::getOperationName(AtomicRMWInst::BinOp(Op)) == Name)
+      return AtomicRMWInst::BinOp(Op);
+  return std::nullopt;
+}
+
 } // namespace
+
+void expandWaveReduction(IntrinsicInst &Call) {
+  Builder B(&Call);
+  Type *Data = Call.getType();
+  AtomicRMWInst::BinOp Op = *operationOf(*Call.getCalledFunction());
+  Value *Identity = Data->isIntegerTy()
+                        ? B.getInt(*identityOf(Op, Data->getIntegerBitWidth()))
+                    : Op == AtomicRMWInst::FAdd || Op == AtomicRMWInst::FSub
+                        ? ConstantFP::getZero(Data, Op == AtomicRMWInst::FAdd)
+                        : ConstantFP::getQNaN(Data);
+  Value *Active =
+      B.CreateIntrinsic(Intrinsic::amdgcn_ballot, B.getInt64Ty(), B.getTrue());
+  replaceAndErase(
+      Call,
+      scanLanes(B, Active, Op, Identity, Call.getArgOperand(0), false).Total);
+}
+
+bool isWaveReduction(const Function &Declaration) {
+  Type *Data = Declaration.getReturnType();
+  std::optional<AtomicRMWInst::BinOp> Op = operationOf(Declaration);
+  return Op && (AtomicRMWInst::isFPOperation(*Op) ? Data->isFloatingPointTy()
+                                                  : Data->isIntegerTy());
+}
 
 void combineAcrossWave(AtomicRMWInst &Atomic, const Target &Machine) {
   Type *Data = Atomic.getType();

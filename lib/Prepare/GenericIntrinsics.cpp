@@ -1,5 +1,5 @@
-// Rewrites the target-independent intrinsics that mean nothing to a code
-// generator, or that are a few ordinary instructions.
+// Rewrites the rare target-independent intrinsics that are a constant, or a few
+// ordinary instructions.
 
 #include "Prepare/Blocks.h"
 #include "Prepare/Steps.h"
@@ -30,14 +30,6 @@ Value *buildVector(Builder &B, Type *Vector,
   return Result;
 }
 
-Value *firstArgument(Builder &, IntrinsicInst &Call) {
-  return Call.getArgOperand(0);
-}
-
-Value *nothing(Builder &, IntrinsicInst &Call) {
-  return Call.use_empty() ? nullptr : Constant::getNullValue(Call.getType());
-}
-
 Value *alwaysTrue(Builder &B, IntrinsicInst &) { return B.getTrue(); }
 
 Value *isConstant(Builder &B, IntrinsicInst &Call) {
@@ -49,28 +41,6 @@ Value *isConstant(Builder &B, IntrinsicInst &Call) {
 Value *unknownSize(Builder &, IntrinsicInst &Call) {
   return constantArgument(Call, 1) ? Constant::getNullValue(Call.getType())
                                    : Constant::getAllOnesValue(Call.getType());
-}
-
-/// In order, as the float reductions need.
-template <Instruction::BinaryOps Op>
-Value *reduceWithOperator(Builder &B, IntrinsicInst &Call) {
-  Value *Vector = Call.getArgOperand(Call.arg_size() - 1);
-  Value *Sum = Call.arg_size() == 2 ? Call.getArgOperand(0) : nullptr;
-  for (unsigned Lane = 0; Lane < lengthOf(Vector); ++Lane) {
-    Value *Element = B.CreateExtractElement(Vector, Lane);
-    Sum = Sum ? B.CreateBinOp(Op, Sum, Element) : Element;
-  }
-  return Sum;
-}
-
-template <Intrinsic::ID Op>
-Value *reduceWithIntrinsic(Builder &B, IntrinsicInst &Call) {
-  Value *Vector = Call.getArgOperand(0);
-  Value *Best = B.CreateExtractElement(Vector, uint64_t(0));
-  for (unsigned Lane = 1; Lane < lengthOf(Vector); ++Lane)
-    Best =
-        B.CreateBinaryIntrinsic(Op, Best, B.CreateExtractElement(Vector, Lane));
-  return Best;
 }
 
 Value *extractVector(Builder &B, IntrinsicInst &Call) {
@@ -204,18 +174,6 @@ Value *fixedPointProduct(Builder &B, IntrinsicInst &Call) {
 Rewrite rewriteOf(Intrinsic::ID Id) {
   using namespace Intrinsic;
   switch (Id) {
-  case annotation:
-  case expect:
-  case expect_with_probability:
-  case launder_invariant_group:
-  case ptr_annotation:
-  case strip_invariant_group:
-    return firstArgument;
-  case donothing:
-  case invariant_end:
-  case invariant_start:
-  case var_annotation:
-    return nothing;
   case allow_runtime_check:
   case allow_ubsan_check:
   case experimental_widenable_condition:
@@ -224,36 +182,6 @@ Rewrite rewriteOf(Intrinsic::ID Id) {
     return isConstant;
   case objectsize:
     return unknownSize;
-  case vector_reduce_add:
-    return reduceWithOperator<Instruction::Add>;
-  case vector_reduce_mul:
-    return reduceWithOperator<Instruction::Mul>;
-  case vector_reduce_and:
-    return reduceWithOperator<Instruction::And>;
-  case vector_reduce_or:
-    return reduceWithOperator<Instruction::Or>;
-  case vector_reduce_xor:
-    return reduceWithOperator<Instruction::Xor>;
-  case vector_reduce_fadd:
-    return reduceWithOperator<Instruction::FAdd>;
-  case vector_reduce_fmul:
-    return reduceWithOperator<Instruction::FMul>;
-  case vector_reduce_smax:
-    return reduceWithIntrinsic<smax>;
-  case vector_reduce_smin:
-    return reduceWithIntrinsic<smin>;
-  case vector_reduce_umax:
-    return reduceWithIntrinsic<umax>;
-  case vector_reduce_umin:
-    return reduceWithIntrinsic<umin>;
-  case vector_reduce_fmax:
-    return reduceWithIntrinsic<Intrinsic::maxnum>;
-  case vector_reduce_fmin:
-    return reduceWithIntrinsic<Intrinsic::minnum>;
-  case vector_reduce_fmaximum:
-    return reduceWithIntrinsic<Intrinsic::maximum>;
-  case vector_reduce_fminimum:
-    return reduceWithIntrinsic<Intrinsic::minimum>;
   case vector_extract:
     return extractVector;
   case vector_insert:

@@ -24,6 +24,7 @@ enum class Expansion : uint8_t {
   Memory,
   Long,
   Generic,
+  WaveReduction,
   Constrained,
   Variadic,
   Invoke
@@ -49,12 +50,15 @@ Expansion expansionOfCalls(const Function &Callee) {
   case Intrinsic::fptosi_sat:
   case Intrinsic::fptoui_sat:
     return isWide(Callee.getReturnType()) ? Expansion::Long : Expansion::None;
+  case Intrinsic::not_intrinsic:
+    return Expansion::None;
   case Intrinsic::vastart:
   case Intrinsic::vacopy:
   case Intrinsic::vaend:
     return Expansion::Variadic;
   default:
     return Intrinsic::isConstrainedFPIntrinsic(Id) ? Expansion::Constrained
+           : isWaveReduction(Callee)               ? Expansion::WaveReduction
            : isGenericIntrinsic(Callee)            ? Expansion::Generic
                                                    : Expansion::None;
   }
@@ -209,6 +213,9 @@ private:
       case Expansion::Generic:
         expandGenericIntrinsic(*cast<IntrinsicInst>(I));
         break;
+      case Expansion::WaveReduction:
+        expandWaveReduction(*cast<IntrinsicInst>(I));
+        break;
       case Expansion::Constrained:
         relaxConstrained(*cast<IntrinsicInst>(I), ModeMayChange);
         break;
@@ -258,6 +265,8 @@ Error prepareModule(Module &M, const TargetCache &Targets,
     if (F.hasFnAttribute(Attribute::AlwaysInline))
       inlineEverywhere(F);
   for (Function &F : M) {
+    if (F.isIntrinsic() && !F.getIntrinsicID() && !F.use_empty())
+      return createStringError("LLVM has no intrinsic '" + F.getName() + "'");
     if (F.isDeclaration())
       continue;
     if (Error Problem = FunctionPreparer(F, Targets.of(F), Opts).run())

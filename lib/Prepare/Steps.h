@@ -61,6 +61,9 @@ void inferAddressSpaces(llvm::ArrayRef<llvm::Instruction *> Accesses);
 /// it for all. The atomic stays, in a block of its own.
 void combineAcrossWave(llvm::AtomicRMWInst &Atomic, const Target &Machine);
 
+bool isWaveReduction(const llvm::Function &Declaration);
+void expandWaveReduction(llvm::IntrinsicInst &Call);
+
 /// Checks an atomic access or a fence, and rewrites it as td/Atomics.td says.
 llvm::Error expandAtomic(llvm::Instruction &I, const Target &Machine);
 

@@ -105,7 +105,8 @@ void Translator::receiveKernelArguments() {
       continue;
     Ref Slot = offsetBy(input(Input::KernargPtr), Offset);
     if (Arg.hasByRefAttr()) {
-      define(&Arg, Slot);
+      define(&Arg, castPointer(Slot, addrspace::Constant,
+                               Arg.getType()->getPointerAddressSpace(), true));
       continue;
     }
     Location Where = locate(Slot, addrspace::Constant, Align(1), {});

@@ -327,6 +327,7 @@ std::optional<Refs> Translator::stateIntrinsic(const CallInst &Call) {
   case Intrinsic::experimental_convergence_entry:
   case Intrinsic::experimental_convergence_anchor:
   case Intrinsic::experimental_convergence_loop:
+  case Intrinsic::amdgcn_dead:
   case Intrinsic::amdgcn_unreachable:
     return undefined(Call.getType());
   default:

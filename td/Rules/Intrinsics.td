@@ -84,9 +84,9 @@ def : Rule<(writelane $a, Between<0, 63>:$lane, $old), (V_WRITELANE_B32 $a, $lan
 def update_dpp : Operation<i32, [i32, i32, i32, i32, i32, i1], "llvm.amdgcn.update.dpp", AcrossLanes>;
 def mov_dpp : Operation<i32, [i32, i32, i32, i32, i1], "llvm.amdgcn.mov.dpp", AcrossLanes>;
 def : Rule<(update_dpp $old, $a, $control, $rows, $banks, $bound),
-           (V_MOV_B32_DPP $a, $control, $rows, $banks, $bound, $old)>;
+           (V_MOV_B32_DPP $a, $control, (and_i32 $rows, 15), (and_i32 $banks, 15), $bound, $old)>;
 def : Rule<(mov_dpp $a, $control, $rows, $banks, $bound),
-           (V_MOV_B32_DPP $a, $control, $rows, $banks, $bound, $a)>;
+           (V_MOV_B32_DPP $a, $control, (and_i32 $rows, 15), (and_i32 $banks, 15), $bound, $a)>;
 def mov_dpp8 : Direct<"llvm.amdgcn.mov.dpp8", i32, [i32, i32], V_MOV_B32_DPP8, AcrossLanes>;
 def permlane64 : Direct<"llvm.amdgcn.permlane64", i32, [i32], V_PERMLANE64_B32, AcrossLanes>;
 

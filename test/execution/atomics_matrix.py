@@ -50,7 +50,11 @@ def run_atomic(case: str, operation: str, kind: Type, space: str, job: Job) -> I
         builder.emit(f"ret {old if used else 'void'}")
         functions[name] = builder.function(f"{kind if used else 'void'} @case.{name}",
                                            [address, operand], MODES[mode])
-    return compare_with_llc(case, functions, compare, job)
+    for target in job.targets:
+        # llc takes these for native, and then finds no instruction.
+        if not (re.fullmatch(r"usub_sat\.i32\.(flat|lds)", case)
+                and re.match(r"gfx(10-?3|11)", target.processor)):
+            yield from compare_with_llc(case, functions, compare, job.on(target))
 
 
 def main() -> None:

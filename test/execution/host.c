@@ -43,3 +43,12 @@ void host_launch(void (*Kernel)(void), int GroupCount, int LaneCount) {
     }
   }
 }
+
+// LLVM calls these but does not supply them. Half overflows before float
+// rounds.
+_Float16 __floattihf(__int128 X) { return (_Float16)(float)X; }
+_Float16 __floatuntihf(unsigned __int128 X) { return (_Float16)(float)X; }
+__int128 __fixhfti(_Float16 X) { return (__int128)(float)X; }
+unsigned __int128 __fixunshfti(_Float16 X) {
+  return (unsigned __int128)(float)X;
+}

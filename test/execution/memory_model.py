@@ -112,10 +112,12 @@ def write_function(name: str, kind: str, space: str, ordering: str, scope: str) 
         result = operand if kind.endswith("-unused") else old
     builder.emit("store i8 3, ptr addrspace(1) %later.global")
     builder.emit("store i8 4, ptr addrspace(3) %later.lds")
-    builder.emit(f"%first = insertvalue {{i32, i16}} poison, {result}, 0")
-    builder.emit("%both = insertvalue {i32, i16} %first, i16 %early, 1")
-    builder.emit("ret {i32, i16} %both")
-    return builder.function(f"{{i32, i16}} @case.{name}", [
+    # llc would load a bare i16 into half a register, and wait before it writes the other half.
+    builder.emit("%whole = zext i16 %early to i32")
+    builder.emit(f"%first = insertvalue {{i32, i32}} poison, {result}, 0")
+    builder.emit("%both = insertvalue {i32, i32} %first, i32 %whole, 1")
+    builder.emit("ret {i32, i32} %both")
+    return builder.function(f"{{i32, i32}} @case.{name}", [
         address, operand, "ptr addrspace(1) %source", "ptr addrspace(1) %global",
         "ptr addrspace(3) %lds", "ptr addrspace(1) %later.global", "ptr addrspace(3) %later.lds"])
 

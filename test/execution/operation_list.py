@@ -68,6 +68,15 @@ def within(kind: Type, low: float, high: float) -> Domain:
     return float_domain(kind, lambda x: x if low < x < high else 0.75)
 
 
+def exact_in_float(kind: Type, signed: bool) -> Domain:
+    def truncate(bits: int) -> int:
+        value = bits - (1 << kind.bits) if signed and bits >> kind.bits - 1 else bits
+        dropped = max(value.bit_length() - 24, 0)
+        return bits >> dropped << dropped
+
+    return truncate
+
+
 def integer_operations(kind: Type) -> Iterator[Operation]:
     lowest, minus_one = 1 << kind.bits - 1, (1 << kind.bits) - 1
     amount: dict[int, Domain] = {1: lambda bits: bits % kind.bits}
@@ -176,7 +185,10 @@ def conversions(source: Type, result: Type) -> Iterator[Operation]:
         yield cast("fptoui", {0: within(source, -1, 2 * half)})
         yield from (intrinsic(f"fpto{sign}i.sat", result, source) for sign in "su")
     elif result.is_float and not source.is_float:
-        yield from map(cast, ("sitofp", "uitofp"))
+        for opcode in ("sitofp", "uitofp"):
+            # The host goes by way of float, and would round twice.
+            twice = result.scalar == "bfloat"
+            yield cast(opcode, {0: exact_in_float(source, opcode == "sitofp")} if twice else None)
     elif source.bits > result.bits:
         yield cast("fptrunc" if source.is_float else "trunc")
     elif source.bits < result.bits:

@@ -1,0 +1,83 @@
+; One lane updates a uniform address for the whole wave.
+; RUN: %execute %s
+; RUN: gfx-llc %s -mcpu=gfx90a -print-after=prepare -o /dev/null 2>&1 | FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+; CHECK-LABEL: @count(
+; CHECK: @llvm.ctpop
+; CHECK: atomicrmw add ptr addrspace(1) %counter, i32 %{{[0-9]+}}
+; CHECK: @llvm.amdgcn.readfirstlane
+; LAUNCH: count grid=2 block=70
+; INOUT: i32 0 -> 70
+; INOUT: i32 0*71 -> 1*70 0
+define amdgpu_kernel void @count(ptr addrspace(1) %counter, ptr addrspace(1) %taken) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = trunc i32 %lane to i1
+  br i1 %odd, label %take, label %exit
+take:
+  %ticket = atomicrmw add ptr addrspace(1) %counter, i32 1 monotonic
+  %slot = getelementptr i32, ptr addrspace(1) %taken, i32 %ticket
+  %old = atomicrmw add ptr addrspace(1) %slot, i32 1 monotonic
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @scan(
+; CHECK: @llvm.amdgcn.writelane
+; LAUNCH: scan grid=1 block=5
+; INOUT: i64 0x100000001 -> 0xfffffff7
+; OUT: i64 0x100000001 0x100000001 0x100000000 0xfffffffe 0xfffffffb
+define amdgpu_kernel void @scan(ptr addrspace(1) %total, ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %amount = zext i32 %lane to i64
+  %seen = atomicrmw sub ptr addrspace(1) %total, i64 %amount monotonic
+  %to = getelementptr i64, ptr addrspace(1) %out, i32 %lane
+  store i64 %seen, ptr addrspace(1) %to
+  ret void
+}
+
+; Lanes leave the loop at different times, each with another index.
+; CHECK-LABEL: @after_loop(
+; CHECK-NOT: ballot
+; CHECK: ret void
+define amdgpu_kernel void @after_loop(ptr addrspace(1) %bins, ptr addrspace(1) %cursor) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %index = load i32, ptr addrspace(1) %cursor
+  %next = add i32 %index, 1
+  store i32 %next, ptr addrspace(1) %cursor
+  %done = icmp uge i32 %index, %lane
+  br i1 %done, label %exit, label %loop
+exit:
+  %bin = getelementptr i32, ptr addrspace(1) %bins, i32 %index
+  %old = atomicrmw add ptr addrspace(1) %bin, i32 1 monotonic
+  ret void
+}
+
+; A counter is uniform inside its loop, and not after it.
+; CHECK-LABEL: @counted(
+; CHECK: ballot
+; CHECK: exit:
+; CHECK-NOT: ballot
+; CHECK: ret void
+; LAUNCH: counted grid=1 block=4
+; INOUT: i32 0*4 -> 104 103 102 101
+define amdgpu_kernel void @counted(ptr addrspace(1) %bins) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %loop
+loop:
+  %index = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %bin = getelementptr i32, ptr addrspace(1) %bins, i32 %index
+  %inside = atomicrmw add ptr addrspace(1) %bin, i32 1 monotonic
+  %next = add i32 %index, 1
+  %done = icmp eq i32 %index, %lane
+  br i1 %done, label %exit, label %loop
+exit:
+  %after = atomicrmw add ptr addrspace(1) %bin, i32 100 monotonic
+  ret void
+}
