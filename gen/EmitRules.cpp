@@ -199,7 +199,7 @@ void RulesWriter::writeResults() {
   Table Args, Steps;
   std::string Rows;
   for (const RuleRecord &Rule : Book.Rules) {
-    std::vector<std::string> Run;
+    SmallVector<std::string> Run;
     for (const ResultStep &Step : Rule.Steps)
       Run.push_back(braces("StepKind::" + Step.Kind, Step.Args.size(),
                            Step.Code, Step.CodeInWave64,

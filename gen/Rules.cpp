@@ -107,11 +107,12 @@ Pattern PatternReader::readDag(const DagInit &Dag, const Record *Type) {
 Pattern PatternReader::read(const Init *Value, StringRef Name,
                             const Record *Type) {
   Pattern Result;
+  Result.Number = numberIn(Value, Rule.Def);
   if (const auto *Dag = dyn_cast<DagInit>(Value)) {
     Result = readDag(*Dag, Type);
     if (Name.empty())
       Name = Dag->getNameStr();
-  } else if ((Result.Number = numberIn(Value, Rule.Def))) {
+  } else if (Result.Number) {
     if (Type->getValueAsInt("Size") == 1)
       *Result.Number &= 0xffffffff;
     Rule.Weight += 12;

@@ -98,8 +98,10 @@ private:
     for (unsigned Level = 0; Level != NumLevels; ++Level) {
       const uint32_t Base = LevelStart[Level];
       if (Level) {
-        Visit(Base + (First >>= Shift), false);
-        if ((Last >>= Shift) != First)
+        First >>= Shift;
+        Last >>= Shift;
+        Visit(Base + First, false);
+        if (Last != First)
           Visit(Base + Last, false);
       }
       const bool IsTop = Level + 1 == NumLevels;

@@ -133,7 +133,8 @@ void Spiller::relievePressure(const BankRules &Rules, unsigned Limit,
   auto Next = Candidates.begin();
   Pressure = 0;
   for (Point At = 0; At != Steps.size(); ++At) {
-    if ((Pressure += Steps[At]) <= Target)
+    Pressure += Steps[At];
+    if (Pressure <= Target)
       continue;
     for (; Next != Candidates.end() && Next->Start <= At; ++Next)
       if (Next->End > At)

@@ -4,7 +4,6 @@
 #include "Module/ModuleInfo.h"
 
 #include "llvm/IR/Module.h"
-#include "llvm/IR/TypeFinder.h"
 
 #include <condition_variable>
 #include <queue>
@@ -14,17 +13,6 @@ using namespace llvm;
 
 namespace gfxgen {
 namespace {
-
-/// LLVM works these out on first use, which threads must not race to.
-void fillCaches(const Module &M) {
-  TypeFinder Structs;
-  Structs.run(M, /*onlyNamed=*/false);
-  for (StructType *Struct : Structs)
-    if (Struct->isSized() && !Struct->isScalableTy())
-      M.getDataLayout().getStructLayout(Struct);
-  for (const Function &F : M)
-    F.arg_begin();
-}
 
 class Scheduler {
 public:
@@ -119,7 +107,9 @@ Error forEachCycle(const ModuleInfo &Info, unsigned Threads, PassLog &Log,
         return Failure;
     return Error::success();
   }
-  fillCaches(*Info.Source);
+  // LLVM makes a function's arguments on first use, which must not be a race.
+  for (const Function &F : *Info.Source)
+    F.arg_begin();
   Scheduler Plan(Info, Job);
   {
     std::vector<std::jthread> Helpers;

@@ -82,8 +82,10 @@ Demand BlockBundles::count(uint32_t Index, int Step) {
       Use = partRead(Use);
       for (auto &Life :
            MutableArrayRef(&Pressure.Lives[Pressure.unitOf(Use)], Use.Size))
-        if (Life.Last < Start + Insts.size() && !(Life.Reads -= Step))
-          --Change.of(MF.bankOf(Use));
+        if (Life.Last < Start + Insts.size()) {
+          Life.Reads -= Step;
+          Change.of(MF.bankOf(Use)) -= !Life.Reads;
+        }
     }
   }
   return Change;

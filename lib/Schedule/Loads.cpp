@@ -152,14 +152,13 @@ void LoadScheduler::startLoads(uint32_t Cursor) {
 }
 
 void LoadScheduler::run(uint32_t Block) {
-  if (count_if(MF.Blocks[Block].Insts,
-               [&](const Inst *I) {
-                 return I->NumDefs &&
-                        (I->Memory.Spaces ||
-                         MF.Machine.info(I->Op).RunsOn == Unit::LDS);
-               }) < 2 ||
-      (LoadsLeft = Code.form(Block)) < 2)
+  auto MayLoad = [&](const Inst *I) {
+    return I->NumDefs &&
+           (I->Memory.Spaces || MF.Machine.info(I->Op).RunsOn == Unit::LDS);
+  };
+  if (count_if(MF.Blocks[Block].Insts, MayLoad) < 2)
     return;
+  LoadsLeft = Code.form(Block);
   Code.link();
   States.assign(Code.size(), {});
   Ordered.clear();

@@ -87,14 +87,17 @@ Refs Translator::inlineAsm(const CallInst &Call) {
         Constraint.Codes.empty() ? StringRef() : Constraint.Codes.front();
     std::optional<Place> Where;
     if (Constraint.Type == InlineAsm::isClobber) {
-      if ((Where = namedPlace(Machine, Code)) && Where->Register != reg::M0)
+      Where = namedPlace(Machine, Code);
+      if (Where && Where->Register != reg::M0)
         Plan.Clobbers.push_back(*Where);
       continue;
     }
-    if (Constraint.Type == InlineAsm::isOutput && !Constraint.isIndirect &&
-        (Where = Choose(Constraint, Outputs[Plan.Results.size()], false))) {
-      Where->EarlyClobber = Constraint.isEarlyClobber;
-      Plan.Results.push_back(*Where);
+    if (Constraint.Type == InlineAsm::isOutput && !Constraint.isIndirect) {
+      Where = Choose(Constraint, Outputs[Plan.Results.size()], false);
+      if (Where) {
+        Where->EarlyClobber = Constraint.isEarlyClobber;
+        Plan.Results.push_back(*Where);
+      }
     } else if (Constraint.Type == InlineAsm::isInput) {
       const Value *Given = Call.getArgOperand(Args.size());
       if (unsigned Tied; !Code.getAsInteger(10, Tied)) {

@@ -193,7 +193,8 @@ private:
   Context &Ctx;
   const Target &Machine;
   const llvm::Function &Source;
-  const llvm::DataLayout &Layout;
+  /// A copy, since it caches layouts and functions compile on threads.
+  const llvm::DataLayout Layout;
   Builder B;
   IntegerBuilder Ints;
 
