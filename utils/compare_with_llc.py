@@ -33,6 +33,7 @@ DOUBTFUL = 3
 LLC_SLIPS = "--ignore=xnack-replay"
 # Combining a wave's atomics changes the order of floating-point sums.
 LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
+LLC_ARRAYS_IN_MEMORY = ("-disable-promote-alloca-to-vector", "-disable-promote-alloca-to-lds")
 
 AGREES = "agree"
 AGREES_IF_DEFINED = "agree once undefined values are defined"
@@ -146,8 +147,8 @@ class Comparison:
         shaders = any(entry.is_shader for entry in self.entries)
         self.exact = saved_module(without_undefined(exact(text)) if shaders else exact(text))
 
-    def llc(self, source: Path, level: int) -> Path:
-        flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj"]
+    def llc(self, source: Path, level: int, *extra: str) -> Path:
+        flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj", *extra]
         flags += [LLC_EXACT] * (source != self.plain)
         return cached(f"compare/{digest(source.name, flags)}.o",
                       lambda out: run([LLC, source, *flags, "-o", out]))
@@ -242,6 +243,11 @@ class Comparison:
         ours = self.simulate(code, entry, launch, 50 * LLC_STEPS)
         repeat = "".join(f"\n    $ {shlex.join(self.command(path, entry, launch))} --stores=-"
                          for path in (code, self.llc(source, 2))) + f"\n    from {source}"
+        if ours.rule == "scratch-limit":
+            # An array that llc keeps in registers can overflow unnoticed.
+            in_memory = self.simulate(self.llc(source, 2, *LLC_ARRAYS_IN_MEMORY), entry, launch)
+            if in_memory.rule == ours.rule:
+                return Verdict(name, "set aside: the program overflows a private array")
         if not ours.ended:
             return Verdict(name, FAULTS, ours.error + repeat)
         ratios = (ours.executed / theirs.executed, ours.cycles / theirs.cycles)
@@ -265,8 +271,10 @@ class Comparison:
         for launch in reference.launches:
             outcome = self.check(entry, launch, exact_code, self.exact)
             if outcome.kind == DIFFERS:
+                difference = outcome.detail.partition("\n")[0]
                 outcome = self.check(entry, launch, self.defined_code, self.defined)
-                outcome.kind = AGREES_IF_DEFINED if outcome.kind == AGREES else outcome.kind
+                if outcome.kind == AGREES:
+                    outcome = Verdict(outcome.name, AGREES_IF_DEFINED, difference)
             if outcome.kind != AGREES or launch is reference.launches[0]:
                 verdict = outcome
             if verdict.kind in FAILURES:
