@@ -7,6 +7,8 @@
 #include "Allocate/Spill.h"
 #include "Machine/Masks.h"
 
+#include "llvm/IR/Function.h"
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -47,6 +49,7 @@ private:
   }
   void noteUse(unsigned First, unsigned Count);
   void addWaveOffset(Operand To, Operand From);
+  void findShaderScratch();
   void setUpKernel();
   void planSaves();
   unsigned findTemporaries();
@@ -63,7 +66,7 @@ private:
   const MaskOpcodes Masks;
   const Operand StackPointer = Operand::phys(Abi.StackPointer);
   std::vector<Inst *> Code;
-  SmallVector<Save> Saves, HolderSaves;
+  SmallVector<Save> Saves, HolderSaves, InactiveSaves;
   /// Four scalar registers that are free on entry and at the return.
   unsigned Temporaries = 0;
 };
@@ -81,6 +84,46 @@ void FrameBuilder::addWaveOffset(Operand To, Operand From) {
   noteUse(Offset, 1);
   add(Opcode::S_ADD_U32, To.slice(0), {From.slice(0), Operand::phys(Offset)});
   add(Opcode::S_ADDC_U32, To.slice(1), {From.slice(1), Operand::imm(0)});
+}
+
+/// Fills the scratch descriptor in the way that the shader's loader provides.
+void FrameBuilder::findShaderScratch() {
+  const Stage &Own = *Ctx.Shader;
+  const ShaderHardware &Hardware = shaderHardware(Ctx.Machine);
+  const Operand Whole = Operand::phys(Abi.StackDescriptor, 4);
+  const Operand Base = Whole.slice(0, 2), Rings = Operand::phys(reg::S0, 2);
+  const bool IsWave64 = Ctx.Machine.waveSize() == 64;
+  auto Set = [&](unsigned Word, Operand Value) {
+    add(Opcode::S_MOV_B32, Whole.slice(Word), Value);
+  };
+  noteUse(Abi.StackDescriptor, 4);
+  if (Ctx.Module.Loader == Platform::Pal) {
+    const uint32_t High =
+        MF.Source.getFnAttributeAsParsedInteger("amdgpu-git-ptr-high", ~0U);
+    if (High == ~0U)
+      add(Opcode::S_GETPC_B64, Base, {});
+    else
+      Set(1, Operand::imm(High));
+    Set(0, Operand::phys(Own.PalTable));
+    add(Opcode::S_LOAD_DWORDX4, Whole,
+        {Operand(), Base, Operand::imm(Own.PalScratchEntry)});
+    // The driver's descriptor is for waves of 64 lanes.
+    if (!IsWave64)
+      add(Opcode::S_AND_B32, Whole.slice(3),
+          {Whole.slice(3), Operand::imm(~Hardware.ScratchWave64)});
+    return;
+  }
+  if (Ctx.Module.Loader != Platform::Mesa) {
+    Set(0, MF.symbol({nullptr, SymbolPart::Abs32Lo, 0, "SCRATCH_RSRC_DWORD0"}));
+    Set(1, MF.symbol({nullptr, SymbolPart::Abs32Lo, 0, "SCRATCH_RSRC_DWORD1"}));
+  } else if (Own.GetsScratchBase) {
+    add(Opcode::S_MOV_B64, Base, Rings);
+  } else {
+    add(Opcode::S_LOAD_DWORDX2, Base, {Operand(), Rings, Operand::imm(0)});
+  }
+  Set(2, Operand::imm(~0U));
+  Set(3, Operand::imm(Hardware.ScratchFormat |
+                      (IsWave64 ? Hardware.ScratchWave64 : 0)));
 }
 
 void FrameBuilder::setUpKernel() {
@@ -101,6 +144,8 @@ void FrameBuilder::setUpKernel() {
   }
   if (Ctx.usesBufferScratch() &&
       (MF.Uses.FrameBytes || Ctx.MovesStackPointer)) {
+    if (Ctx.Shader)
+      findShaderScratch();
     const Operand Base = Operand::phys(Abi.StackDescriptor, 2);
     addWaveOffset(Base, Base);
   }
@@ -122,6 +167,14 @@ void FrameBuilder::planSaves() {
     MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Reg - reg::V0 + 1);
     Kept.reset(Reg);
   }
+  RegisterSet Widened;
+  for (auto [First, Reg] : zip(Found.Assigned, MF.Registers))
+    for (unsigned Word = 0; Word != Reg.Size && Reg.IsWholeWave; ++Word)
+      if (First != VirtualRegister::Anywhere && !Widened[First + Word]) {
+        Widened.set(First + Word);
+        InactiveSaves.push_back(
+            {First + Word, uint32_t(Ctx.addFrameObject(4, 4))});
+      }
   for (unsigned Reg = reg::V0; Reg != Kept.size() && Kept.any(); ++Reg)
     if (Kept[Reg])
       Saves.push_back({Reg, uint32_t(Ctx.addFrameObject(4, 4))});
@@ -157,12 +210,15 @@ void FrameBuilder::moveVectors(ArrayRef<Save> List, bool Stores) {
 
 void FrameBuilder::moveAllVectors(bool Stores) {
   moveVectors(Saves, Stores);
-  if (HolderSaves.empty())
-    return;
   const Operand Active = Operand::phys(Temporaries, Masks.Size);
-  add(Masks.Extend, Active, Operand::imm(-1, Masks.Size));
-  moveVectors(HolderSaves, Stores);
-  add(Masks.Move, Masks.Exec, Active);
+  for (auto [Switch, List] : {std::pair(Masks.Extend, &HolderSaves),
+                              std::pair(Masks.Invert, &InactiveSaves)}) {
+    if (List->empty())
+      continue;
+    add(Switch, Active, Operand::imm(-1, Masks.Size));
+    moveVectors(*List, Stores);
+    add(Masks.Move, Masks.Exec, Active);
+  }
 }
 
 void FrameBuilder::moveScalars(bool Stores) {
@@ -187,7 +243,7 @@ void FrameBuilder::setUpCallee() {
   // A function that never returns has nothing to restore.
   std::vector<Inst *> &Last = MF.Blocks.back().Insts;
   const bool Returns = !Last.empty() && Last.back()->Op == Opcode::S_SETPC_B64;
-  if (!Saves.empty() || !HolderSaves.empty())
+  if (!Saves.empty() || !HolderSaves.empty() || !InactiveSaves.empty())
     Temporaries = findTemporaries();
   if (MF.Uses.FrameBytes || Ctx.MovesStackPointer)
     MF.Uses.Sgprs = std::max<unsigned>(MF.Uses.Sgprs, Abi.StackPointer + 1);

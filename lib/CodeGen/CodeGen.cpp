@@ -5,6 +5,7 @@
 #include "Allocate/Allocate.h"
 #include "Driver/Options.h"
 #include "Driver/PassLog.h"
+#include "Graphics/Graphics.h"
 #include "Machine/Branches.h"
 #include "Machine/Print.h"
 #include "Machine/Verify.h"
@@ -78,6 +79,12 @@ void translateAndSelect(Flow Shape, Context &Ctx, Passes &Run) {
   if (Ctx.Optimise)
     Run.onGraph("merge-accesses", G, [&] { mergeAccesses(G, Machine); });
   Run.onGraph("fit-offsets", G, [&] { fitOffsets(G, Machine); });
+  if (Ctx.UsesGraphics) {
+    Run.onGraph("channels", G, [&] { trimChannels(G, Machine); });
+    Run.onGraph("constant-loads", G, [&] { lowerConstantLoads(G, Machine); });
+    Run.onGraph("exports", G, [&] { return placeExports(G, Ctx); });
+    Run.onGraph("lanes", G, [&] { return planLanes(G, Plan, Ctx); });
+  }
   Run.onCode("select", [&] { return selectInstructions(G, Rules, Plan, Ctx); });
 }
 
@@ -94,6 +101,11 @@ Error generateCode(MachineFunction &MF, const ModuleInfo &Module,
   Context Ctx{MF,     MF.Machine,
               Module, Module.of(Source),
               *Abi,   Opts.OptLevel > 0 && !Source.hasOptNone()};
+  Ctx.Shader = findStage(Source.getCallingConv());
+  Ctx.UsesGraphics = Ctx.Shader != nullptr;
+  Ctx.FallsThrough = Abi->Return == ReturnKind::FallThrough &&
+                     !Source.getReturnType()->isVoidTy() &&
+                     !Source.getReturnType()->isEmptyTy();
   MF.Waits = waitPolicy(*Abi, Ctx.Info.AllCallersKnown);
 
   Passes Run(MF, Opts, Log);

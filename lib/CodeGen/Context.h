@@ -3,6 +3,7 @@
 #ifndef GFXGEN_CODEGEN_CONTEXT_H
 #define GFXGEN_CODEGEN_CONTEXT_H
 
+#include "Graphics/Stages.h"
 #include "Machine/Function.h"
 #include "Module/ModuleInfo.h"
 #include "Target/Conventions.h"
@@ -35,6 +36,11 @@ struct Context {
   /// then moves, and the frame needs a pointer of its own.
   bool MovesStackPointer = false;
   bool HasCalls = false;
+  const Stage *Shader = nullptr; ///< Null unless the function is one.
+  /// It has work for the passes of lib/Graphics.
+  bool UsesGraphics = false;
+  /// It returns values to a part that the driver appends.
+  bool FallsThrough = false;
   /// The registers in which a kernel receives its inputs.
   uint16_t InputRegisters[unsigned(Input::Count)] = {};
 
@@ -43,6 +49,7 @@ struct Context {
   bool usesBufferScratch() const {
     return !Machine.has(Feature::ArchitectedScratch);
   }
+  bool endsProgram() const { return Abi.IsEntryPoint && !FallsThrough; }
   unsigned stackScale() const {
     return usesBufferScratch() ? Machine.waveSize() : 1;
   }

@@ -83,7 +83,7 @@ bool Match::tryForm(const Form &F) {
       return false;
     if (Common & accept::Literal)
       Trailing = &Given.Op;
-    if (Place.SameAs == NoOperand)
+    if (Place.SameAs == NoOperand || Given.Op.isNone())
       continue;
     // The allocator has yet to honour a tie between virtual registers.
     Operand Result = Operands[Place.SameAs].Op;

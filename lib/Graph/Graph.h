@@ -121,7 +121,8 @@ struct Transfer {
 
 struct GraphBlock {
   std::vector<Ref> Nodes;
-  Ref Condition = NoRef; ///< If the block has two successors.
+  Ref Condition = NoRef;    ///< If the block has two successors.
+  bool ChangesExec = false; ///< Between its nodes.
 };
 
 class Graph {

@@ -94,8 +94,8 @@ struct Match {
   /// Whether a boolean comes from a vector comparison under the root's EXEC.
   bool isZeroWhenInactive(Ref Value) const {
     const Node &N = G[Value];
-    return N.Block == Block && N.Varies != Spread::Scalar && N.NumArgs == 2 &&
-           !G[N.Args[1]].IsBool;
+    return N.Block == Block && !G.Blocks[Block].ChangesExec &&
+           N.Varies != Spread::Scalar && N.NumArgs == 2 && !G[N.Args[1]].IsBool;
   }
   /// Whether Value's arguments still hold their values at the root.
   bool seesThrough(Ref Value) const {

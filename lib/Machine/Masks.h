@@ -17,12 +17,16 @@ struct MaskOpcodes {
   Opcode AndNot = pick(Opcode::S_ANDN2_B32, Opcode::S_ANDN2_B64);
   Opcode Or = pick(Opcode::S_OR_B32, Opcode::S_OR_B64);
   Opcode Xor = pick(Opcode::S_XOR_B32, Opcode::S_XOR_B64);
-  /// These three also give the old EXEC.
+  Opcode Select = pick(Opcode::S_CSELECT_B32, Opcode::S_CSELECT_B64);
+  Opcode Lowest = pick(Opcode::S_BFM_B32, Opcode::S_BFM_B64);
+  Opcode WholeQuads = pick(Opcode::S_WQM_B32, Opcode::S_WQM_B64);
+  /// These four also give the old EXEC.
   Opcode Restrict =
       pick(Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64);
   Opcode Exclude =
       pick(Opcode::S_ANDN1_SAVEEXEC_B32, Opcode::S_ANDN1_SAVEEXEC_B64);
   Opcode Extend = pick(Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64);
+  Opcode Invert = pick(Opcode::S_XOR_SAVEEXEC_B32, Opcode::S_XOR_SAVEEXEC_B64);
 
 private:
   Opcode pick(Opcode InWave32, Opcode InWave64) const {

@@ -14,7 +14,8 @@ void BlockBundles::classify(const Inst &I, Bundle &B) const {
   B.Stays |= B.HasEffect;
   B.Loads |= Info.is(trait::Loads) && !I.Memory.Invariant;
   B.IsBarrier |= Info.Writes & ~state::UsesScc || Info.is(trait::IsCall) ||
-                 Info.RunsOn == Unit::Branch || I.Op == Opcode::ENTRY;
+                 Info.RunsOn == Unit::Branch || Info.RunsOn == Unit::Export ||
+                 I.Op == Opcode::ENTRY;
   if (I.NumDefs && (Info.is(trait::Loads) || Info.RunsOn == Unit::LDS))
     B.Latency = std::max(B.Latency, Info.Latency);
   for (Operand Def : I.defs())

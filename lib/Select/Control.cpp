@@ -17,8 +17,7 @@ void Selector::continueInNewBlock() {
 
 /// It does not matter which lanes are active at the end of the program.
 bool Selector::needsMask(uint32_t Target) const {
-  return G.Shape.Blocks[Target].Kind != BlockKind::Exit ||
-         Ctx.Abi.Return != ReturnKind::EndProgram;
+  return G.Shape.Blocks[Target].Kind != BlockKind::Exit || !Ctx.endsProgram();
 }
 
 Operand Selector::variableRegister(uint32_t Index) {
@@ -64,15 +63,19 @@ void Selector::emitEntry() {
   Labels[Block].MachineBlock = Out.startBlock(G.Shape.depth(Block));
   if (!Wave.Gathers || !needsMask(Block))
     return;
+  const bool LostLanes = LastKillIn > G.Shape.Blocks[Block].Opener;
   if (Wave.EnteredDirectly && !Wave.Reunites)
     Out.append(Masks.Or, Masks.Exec, {Masks.Exec, Waiting});
+  else if (Wave.Reunites && LostLanes)
+    Out.append(Masks.And, Masks.Exec, {Waiting, Running});
   else
     Out.append(Masks.Move, Masks.Exec, Waiting);
   // In a loop that all lanes leave together, they must be somewhere in it.
   const uint32_t Loop = G.Shape.Blocks[Block].Loop;
-  if (Wave.Reunites || Wave.FirstWaiting == NoBlock ||
-      (Loop != NoLoop && !Plan.LoopDiverges[Loop] &&
-       !G.Shape.Loops[Loop].contains(Wave.FirstWaiting)))
+  const bool HasLanes =
+      Wave.Reunites || (Loop != NoLoop && !Plan.LoopDiverges[Loop] &&
+                        !G.Shape.Loops[Loop].contains(Wave.FirstWaiting));
+  if (Wave.FirstWaiting == NoBlock || (HasLanes && !LostLanes))
     return;
   emitBranch(Opcode::S_CBRANCH_EXECZ, Wave.FirstWaiting);
   continueInNewBlock();
@@ -203,6 +206,8 @@ void Selector::resolveLabels() {
   for (uint32_t From : OpenLaneEdges)
     for (uint32_t &Succ : MF.Blocks[From].LaneSuccs)
       Succ = Labels[Succ].MachineBlock;
+  for (auto [From, To] : ProtectingEdges)
+    MF.Blocks[From].LaneSuccs.push_back(Labels[To].MachineBlock);
   findSuccessors(MF);
 }
 

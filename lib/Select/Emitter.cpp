@@ -12,6 +12,7 @@ uint32_t Emitter::startBlock(uint32_t LoopDepth) {
   MF.Blocks.emplace_back().LoopDepth = LoopDepth;
   BlockStart = ++Clock;
   InScc = 0;
+  InM0 = {};
   return currentBlock();
 }
 
@@ -25,6 +26,8 @@ Inst *Emitter::append(Opcode Op, ArrayRef<Operand> Defs,
     const InstrInfo &Info = Machine.info(Op);
     if (Info.Writes & state::UsesScc || Info.is(trait::SideEffects))
       InScc = 0;
+    if (Info.is(trait::IsCall) || Op == Opcode::INLINE_ASM)
+      InM0 = {};
     if (Info.is(trait::IsCall))
       LastCall = BlockStart = ++Clock;
   }
@@ -47,6 +50,9 @@ Operand Emitter::newResult(const OperandInfo &Info) {
 }
 
 void Emitter::copy(Operand To, Operand From) {
+  if (To == Operand::phys(reg::M0) && std::exchange(InM0, From) == From &&
+      !From.isPhys())
+    return;
   if (MF.bankOf(To) == Bank::Accumulator) {
     const bool Moves = From.isReg() && MF.bankOf(From) == Bank::Accumulator &&
                        Machine.has(Opcode::V_ACCVGPR_MOV_B32);

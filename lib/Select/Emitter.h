@@ -73,6 +73,7 @@ private:
   Operand cachedCopy(Bank File, unsigned Size, uint64_t Constant,
                      Operand Register);
 
+  Operand InM0; ///< What this block last copied there.
   std::array<Copy, 256> Copies;
   uint32_t Clock = 1, BlockStart = 1, LastCall = 0;
 };

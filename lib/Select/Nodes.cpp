@@ -325,9 +325,13 @@ Operand Selector::emitBuiltin(Ref Value) {
     return emitChosen(Value);
   case Op::result:
     return Results[N.Imm];
-  default:
+  case Op::call:
+  case Op::leave:
+  case Op::inline_asm:
     emitTransfer(Value);
     return {};
+  default:
+    return emitLaneOperation(N);
   }
 }
 
@@ -343,9 +347,12 @@ void Selector::emitInputs() {
     Arrivals.push_back(MF.newRegister(bankFor(N.Varies), N.Size, N.Imm));
   }
   Out.append(Opcode::ENTRY, Arrivals, {});
-  for (auto [Value, Arrival] : zip(Inputs, Arrivals)) {
-    Operands[Value] = MF.newRegister(MF.bankOf(Arrival), Arrival.Size);
-    Out.copy(Operands[Value], Arrival);
+  for (Bank File : {Bank::Scalar, Bank::Vector}) {
+    if (File == Bank::Vector)
+      emitFirstLanes();
+    for (auto [Value, Arrival] : zip(Inputs, Arrivals))
+      if (MF.bankOf(Arrival) == File)
+        Out.copy(Operands[Value] = MF.newRegister(File, Arrival.Size), Arrival);
   }
 }
 
@@ -364,20 +371,28 @@ Error Selector::run() {
     MF.Blocks.back().Insts.reserve(G.Blocks[Block].Nodes.size() + 4);
     if (!Block)
       emitInputs();
+    if (Block == Plan.Lanes.FirstWithoutHelpers)
+      stopHelpers();
     for (Ref Value : G.Blocks[Block].Nodes) {
       if (!Needed[Value])
         continue;
       const auto [Chosen, FirstBound] = Choices.back();
       Choices.pop_back();
       Out.Location = G.location(Value);
+      if (!Plan.Lanes.Modes.empty())
+        enterMode(Plan.Lanes.Modes[Value]);
       Operands[Value] =
           Chosen ? RuleRunner(*this, *Chosen, BoundValues.data() + FirstBound,
                               G[Value])
                        .run()
                  : emitBuiltin(Value);
+      if (Ctx.UsesGraphics)
+        finishNodeInMode(Value);
     }
+    enterMode(LaneMode::Usual);
     emitExit();
   }
+  emitEarlyExit();
   resolveLabels();
   return Error::success();
 }

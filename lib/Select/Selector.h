@@ -112,6 +112,18 @@ private:
   void emitExit();
   void resolveLabels();
 
+  // Lanes.cpp
+  Operand copyOfExec();
+  void emitFirstLanes();
+  void stopHelpers();
+  void protectWaitingLanes();
+  void enterMode(LaneMode Wanted);
+  void finishNodeInMode(Ref Value);
+  void endWaveIfDead();
+  void emitKill(const Node &N);
+  Operand emitLaneOperation(const Node &N);
+  void emitEarlyExit();
+
   const Graph &G;
   const RuleSet &Rules;
   const WavePlan &Plan;
@@ -145,6 +157,17 @@ private:
   /// Branches and lane edges that still name blocks of the graph.
   std::vector<Inst *> OpenBranches;
   std::vector<uint32_t> OpenLaneEdges;
+  /// From a machine block to a block of the graph.
+  std::vector<std::pair<uint32_t, uint32_t>> ProtectingEdges;
+
+  LaneMode Mode = LaneMode::Usual;
+  Operand UsualLanes;     ///< EXEC, while another mode holds.
+  size_t FirstInMode = 0; ///< The first register made in that mode.
+  /// The lanes that are not killed, without helpers and with them.
+  Operand Live, Running;
+  bool HelpersRun = false, HasExportedLast = false;
+  uint32_t LastKillIn = 0;
+  std::vector<Inst *> EarlyExits;
 };
 
 } // namespace gfxgen

@@ -65,6 +65,9 @@ Operand Selector::emitChosen(Ref Value) {
       What.Memory;
   if (Result.isReg())
     Result = Out.inBank(bankFor(N.Varies), Result);
+  // A later round reads the coordinates in the lanes of earlier ones.
+  if (!Shared.empty() && Info.is(trait::NeedsQuads))
+    Out.append(Opcode::KEEP_ALIVE, {}, Sources);
   endWaterfall(Loop);
   return Result;
 }
@@ -138,8 +141,13 @@ void Selector::emitTransfer(Ref Value) {
 }
 
 void Selector::emitReturn(ArrayRef<Operand> Values) {
+  if (!Ctx.endsProgram())
+    stopHelpers();
+  HelpersRun = false;
   if (Ctx.Abi.Return == ReturnKind::Jump)
     Out.append(Opcode::S_SETPC_B64, {}, Values);
+  else if (Ctx.FallsThrough)
+    Out.append(Opcode::KEEP_ALIVE, {}, Values);
   else
     Out.append(Opcode::S_ENDPGM, {}, {});
 }

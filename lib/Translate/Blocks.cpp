@@ -155,7 +155,9 @@ void Translator::translateBlock() {
         return;
     }
   }
-  if (Block.Kind == BlockKind::Exit)
+  if (Block.Kind == BlockKind::Exit && Ctx.Shader)
+    returnFromShader(Values.lookup(resultKey()));
+  else if (Block.Kind == BlockKind::Exit)
     translateReturn(Values.lookup(resultKey()));
   if (Block.Succs.size() == 2)
     G.Blocks[B.Block].Condition = branchCondition();
@@ -168,6 +170,8 @@ Error Translator::run() {
   if (Ctx.Abi.Source == ArgumentsFrom::KernargSegment) {
     receiveKernelInputs();
     receiveKernelArguments();
+  } else if (Ctx.Shader) {
+    receiveShaderArguments();
   } else {
     receiveCalleeInputs();
     receiveArguments();

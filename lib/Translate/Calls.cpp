@@ -48,8 +48,7 @@ private:
   bool SkipsDescriptor;
 };
 
-/// Calls Visit for each scalar and vector in a type.
-static void forEachLeaf(Type *Ty, function_ref<void(Type *)> Visit) {
+void forEachLeaf(Type *Ty, function_ref<void(Type *)> Visit) {
   if (auto *Array = dyn_cast<ArrayType>(Ty))
     for (uint64_t Count = Array->getNumElements(); Count; --Count)
       forEachLeaf(Array->getElementType(), Visit);
@@ -189,6 +188,12 @@ void Translator::passInputs(const CallInst &Call, const Convention &Abi,
   InputSet Wanted =
       Callee ? Ctx.Module.of(*Callee).Needs : ModuleInfo::allCalleeInputs();
   Wanted.Bits &= Ctx.Info.Needs.Bits;
+  if (Ctx.usesBufferScratch() &&
+      Ctx.Abi.StackDescriptor != Abi.StackDescriptor) {
+    Plan.Arguments.push_back(
+        {.File = Bank::Scalar, .Size = 4, .Register = Abi.StackDescriptor});
+    Args.push_back(B.add(Op::read_register, 4, {}, Ctx.Abi.StackDescriptor));
+  }
   Ref ItemIds = NoRef;
   for (auto [Index, Run] : enumerate(Abi.Inputs)) {
     if (!Run.Count || !Wanted.has(Input(Index)))

@@ -158,7 +158,7 @@ Ref Translator::packedItemIds() {
 }
 
 Ref Translator::input(Input Which) {
-  if (Which >= Input::ItemIdX && Which <= Input::ItemIdZ)
+  if (Which >= Input::ItemIdX && Which <= Input::ItemIdZ && !Ctx.Shader)
     return itemId(unsigned(Which) - unsigned(Input::ItemIdX));
   if (isGroupId(Which) && Machine.has(Feature::ArchitectedGroupIds)) {
     if (Which == Input::GroupIdX)

@@ -62,6 +62,13 @@ static std::optional<Place> placeFor(const Target &Machine, StringRef Code,
 
 Refs Translator::inlineAsm(const CallInst &Call) {
   const auto *Asm = cast<InlineAsm>(Call.getCalledOperand());
+  // Drivers hide a value from LLVM's optimisers behind a comment. What that
+  // guards against, moving an operation across a change of lanes, no pass does.
+  if (StringRef Text = Asm->getAsmString();
+      Ctx.Shader && Asm->getConstraintString() == "=v,0" &&
+      Text.starts_with(";") && !Text.contains('\n') &&
+      Call.getType() == Call.getArgOperand(0)->getType())
+    return Refs(partsOf(Call.getArgOperand(0)));
   auto [Entry, IsNew] = Constraints.try_emplace(Asm);
   if (IsNew)
     Entry->second = Asm->ParseConstraints();

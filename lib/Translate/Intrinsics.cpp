@@ -338,6 +338,8 @@ std::optional<Refs> Translator::stateIntrinsic(const CallInst &Call) {
 Refs Translator::intrinsic(const CallInst &Call) {
   std::span<const Op> Candidates = operationsOfIntrinsic(Call.getIntrinsicID());
   std::optional<Refs> Result = stateIntrinsic(Call);
+  if (!Result && Candidates.empty())
+    Result = graphicsIntrinsic(Call);
   if (!Result)
     Result = applyToWhole(Candidates, Call);
   for (auto Try : {&Translator::floatIntrinsic, &Translator::laneIntrinsic})
@@ -345,8 +347,7 @@ Refs Translator::intrinsic(const CallInst &Call) {
       Result = (this->*Try)(Call);
   if (!Result && !Call.getType()->isStructTy())
     Result = applyToElements(Candidates, Call);
-  for (auto Try : {&Translator::integerIntrinsic, &Translator::reduce,
-                   &Translator::imageIntrinsic})
+  for (auto Try : {&Translator::integerIntrinsic, &Translator::reduce})
     if (!Result)
       Result = (this->*Try)(Call);
   if (Result)

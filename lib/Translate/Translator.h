@@ -19,6 +19,9 @@ namespace gfxgen {
 /// as Integer lays them out.
 using Parts = llvm::ArrayRef<Ref>;
 
+struct BufferIntrinsic;
+struct ImageIntrinsic;
+
 class Translator {
 public:
   Translator(Graph &G, const RuleSet &Rules, Context &Ctx);
@@ -182,8 +185,34 @@ private:
                             bool Signed);
   Ref ballot(Ref Condition, unsigned Bits);
 
+  // Shaders.cpp
+  unsigned choosePixelInputs();
+  void receiveShaderArguments();
+  void returnFromShader(Parts Returned);
+  std::optional<Refs> exportValues(const llvm::CallInst &Call);
+  std::optional<Refs> modeIntrinsic(const llvm::CallInst &Call);
+  std::optional<Refs> graphicsIntrinsic(const llvm::CallInst &Call);
+
+  // Buffers.cpp
+  struct BufferPlace;
+  ChosenInstruction resourceAccess(const llvm::CallInst &Call,
+                                   Opcode Code) const;
+  Ref descriptorOf(const llvm::Value *V);
+  std::optional<Refs> makeDescriptor(const llvm::CallInst &Call);
+  std::optional<Refs> constantBufferLoad(const llvm::CallInst &Call);
+  Ref accessBuffer(ChosenInstruction What, const BufferPlace &Where,
+                   uint32_t Skipped, Ref Data);
+  std::optional<Refs> loadBufferIntoLds(const llvm::CallInst &Call,
+                                        const BufferIntrinsic &Row);
+  std::optional<Refs> bufferIntrinsic(const llvm::CallInst &Call,
+                                      const BufferIntrinsic &Row);
+
   // Images.cpp
-  std::optional<Refs> imageIntrinsic(const llvm::CallInst &Call);
+  std::optional<Refs> imageAddresses(llvm::ArrayRef<llvm::Use> Given,
+                                     const ImageIntrinsic &Row,
+                                     ChosenInstruction &What);
+  std::optional<Refs> imageIntrinsic(const llvm::CallInst &Call,
+                                     const ImageIntrinsic &Row);
 
   // InlineAsm.cpp
   Refs inlineAsm(const llvm::CallInst &Call);
@@ -227,6 +256,10 @@ private:
 
 /// A type as LLVM IR spells it.
 std::string spell(const llvm::Type *Ty);
+/// Calls Visit for each scalar and vector in a type.
+void forEachLeaf(llvm::Type *Ty, llvm::function_ref<void(llvm::Type *)> Visit);
+/// An argument that the intrinsic requires to be a constant.
+uint64_t numberIn(const llvm::CallInst &Call, unsigned Index);
 
 } // namespace gfxgen
 

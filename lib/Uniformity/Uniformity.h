@@ -11,6 +11,7 @@
 #define GFXGEN_UNIFORMITY_UNIFORMITY_H
 
 #include "Graph/Rules.h"
+#include "Graphics/LanePlan.h"
 
 namespace gfxgen {
 
@@ -28,6 +29,7 @@ struct WavePlan {
   std::vector<WaveBlock> Blocks;
   /// By loop: lanes may leave it in different iterations.
   std::vector<bool> LoopDiverges;
+  LanePlan Lanes; ///< Filled later, by planLanes.
 };
 
 /// Sets the spread of every node and variable, and makes values that leave a

@@ -11,14 +11,17 @@ class Image<list<Operand> results, Operand sampler, Operand data, list<At> numbe
   let Needs = [Images];
 }
 
+// A load that reports failure leaves its result as it was, and so takes it as data.
+defvar UnlessLoaded = Tied<Data, AnySize, [Vgpr, Absent], Dst>;
+
 class ImageLoad<list<At> numbers, list<Trait> traits = []>
-    : Image<[Loaded<0>], Missing<Sampler>, Missing<Data>, numbers, [Loads] # traits>;
+    : Image<[Loaded<0>], Missing<Sampler>, UnlessLoaded, numbers, [Loads] # traits>;
 class ImageStore<list<At> numbers> : Image<[], Missing<Sampler>, Stored<0>, numbers, [Stores]>;
 class ImageAtomic<list<At> numbers, list<Trait> traits = []>
     : Image<[Returned<0>], Missing<Sampler>, Tied<Data, AnySize, [Vgpr, Agpr], Dst>, numbers,
             [Loads, Stores, IsAtomic] # traits>;
 class Sample<list<At> numbers, list<Trait> traits = []>
-    : Image<[Loaded<0>], Operand<Sampler, Dwords<4>, [Sgpr]>, Missing<Data>, numbers,
+    : Image<[Loaded<0>], Operand<Sampler, Dwords<4>, [Sgpr]>, UnlessLoaded, numbers,
             [Loads, Samples] # traits>;
 
 def IMAGE_LOAD : ImageLoad<[GFX9<0x0>]>;

@@ -77,7 +77,7 @@ defm : Contractions<v2f32, V_PK_FMA_F32>;
 
 // This multiply-add rounds twice, as the two operations do, but flushes.
 def : Rewrite<(fmuladd_f32 $a, $b, $c), (fadd_f32 (fmul_f32 $a, $b), $c)>;
-let Unless = [KeepsF32Denormals, FastFma] in {
+let Unless = [KeepsF32Denormals] in {
   def : OnVectors<(fadd_f32 (fmul_f32 $a, $b), $c), (V_MAD_F32 $a, $b, $c)>;
   def : OnVectors<(fsub_f32 (fmul_f32 $a, $b), $c), (V_MAD_F32 $a, $b, (Neg $c))>;
   def : OnVectors<(fsub_f32 $c, (fmul_f32 $a, $b)), (V_MAD_F32 (Neg $a), $b, $c)>, Fallback;

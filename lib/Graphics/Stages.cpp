@@ -1,0 +1,47 @@
+#include "Graphics/Stages.h"
+
+#include "Encode/Match.h"
+#include "Target/Target.h"
+
+namespace gfxgen {
+namespace {
+
+struct ExportRange {
+  ExportKind Kind;
+  unsigned First, Last;
+};
+
+#include "Generated/Stages.inc"
+
+} // namespace
+
+const Stage *findStage(unsigned LlvmNumber) {
+  for (const Stage &Each : Stages)
+    if (Each.Number == LlvmNumber)
+      return &Each;
+  return nullptr;
+}
+
+const ShaderHardware &shaderHardware(const Target &Machine) {
+  return HardwareOfProcessor[Machine.processorIndex()];
+}
+
+bool hasExportTarget(const Target &Machine, unsigned Destination) {
+  return acceptsNumber(Machine.info(Opcode::EXP), Role::Destination,
+                       Destination);
+}
+
+ExportKind exportKind(unsigned Destination) {
+  for (const ExportRange &Range : ExportRanges)
+    if (Destination >= Range.First && Destination <= Range.Last)
+      return Range.Kind;
+  return ExportKind::Parameter;
+}
+
+unsigned emptyExportTarget(const Target &Machine, bool ExportsColour) {
+  if (hasExportTarget(Machine, NullTarget.First))
+    return NullTarget.First;
+  return ExportsColour ? FirstColourTarget.First : DepthTarget.First;
+}
+
+} // namespace gfxgen

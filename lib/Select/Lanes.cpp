@@ -1,0 +1,204 @@
+// Changes of EXEC within a block, following the plan in LanePlan.h. Whenever
+// EXEC gains lanes a new block starts, so that no copy or reload that was made
+// for fewer lanes is used again.
+
+#include "Select/Selector.h"
+
+#include "llvm/IR/Function.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+Operand Selector::copyOfExec() {
+  const Operand Copy = MF.newRegister(Bank::Scalar, Masks.Size);
+  Out.append(Masks.Move, Copy, Masks.Exec);
+  return Copy;
+}
+
+void Selector::emitFirstLanes() {
+  const Node &Start = G[Plan.Lanes.Start];
+  if (Start.Code == Op::start_mask) {
+    const uint64_t Mask = G[Start.Args[0]].constant();
+    Out.copyConstant(Masks.Exec, Mask);
+  } else if (Start.Code == Op::start_count) {
+    // A field of seven bits, which can count a full wave; a bit mask cannot.
+    const Operand Count =
+        Out.compute(Opcode::S_BFE_U32,
+                    {operandOf(Start.Args[0]),
+                     Operand::imm(7 << 16 | G[Start.Args[1]].constant() % 32)});
+    const Operand Some = Out.compute(Masks.Lowest, {Count, Operand::imm(0)});
+    Out.emit(Opcode::S_CMP_EQ_U32, {},
+             {Count, Operand::imm(Machine.waveSize())});
+    Out.append(Masks.Select, Masks.Exec, {Operand::imm(-1, Masks.Size), Some});
+  }
+  if (Plan.Lanes.HasHelpers || Plan.Lanes.KillsInBranches)
+    Running = Live = copyOfExec();
+  if (!Plan.Lanes.HasHelpers)
+    return;
+  Out.append(Masks.WholeQuads, Masks.Exec, Masks.Exec);
+  HelpersRun = true;
+  if (Plan.Lanes.KillsInBranches)
+    Running = copyOfExec();
+}
+
+void Selector::stopHelpers() {
+  if (!HelpersRun)
+    return;
+  enterMode(LaneMode::Usual);
+  Out.append(Masks.Move, Masks.Exec, Live);
+  Running = Live;
+  HelpersRun = false;
+}
+
+/// The code so far has written inactive lanes. Edges that no lane takes keep it
+/// off the registers of those that wait.
+void Selector::protectWaitingLanes() {
+  for (uint32_t Waiting = Plan.Blocks[Block].FirstWaiting; Waiting != NoBlock;
+       Waiting = Plan.Blocks[Waiting].FirstWaiting)
+    ProtectingEdges.push_back({Out.currentBlock(), Waiting});
+  continueInNewBlock();
+}
+
+void Selector::enterMode(LaneMode Wanted) {
+  if (Wanted == LaneMode::Exact && !HelpersRun)
+    Wanted = LaneMode::Usual;
+  if (Wanted == Mode || Wanted == LaneMode::Any)
+    return;
+  if (Mode != LaneMode::Usual) {
+    if (Mode != LaneMode::Exact) {
+      for (VirtualRegister &Reg : drop_begin(MF.Registers, FirstInMode))
+        Reg.IsWholeWave |= Reg.File != Bank::Scalar;
+      protectWaitingLanes();
+    }
+    Out.append(Masks.Move, Masks.Exec, UsualLanes);
+    if (Mode == LaneMode::Exact)
+      continueInNewBlock();
+  }
+  Mode = Wanted;
+  if (Mode == LaneMode::Usual)
+    return;
+  if (Mode == LaneMode::Exact) {
+    UsualLanes = Out.compute(Masks.Restrict, Live);
+    return;
+  }
+  if (Mode == LaneMode::WholeWave) {
+    UsualLanes = Out.compute(Masks.Extend, Operand::imm(-1, Masks.Size));
+  } else {
+    UsualLanes = copyOfExec();
+    Out.append(Masks.WholeQuads, Masks.Exec, Masks.Exec);
+  }
+  continueInNewBlock();
+  FirstInMode = MF.Registers.size();
+}
+
+void Selector::finishNodeInMode(Ref Value) {
+  const Node &N = G[Value];
+  if (N.Code == Op::param_load || N.Code == Op::direct_load) {
+    MF.Registers[Operands[Value].Value].IsWholeWave = true;
+    if (Plan.Blocks[Block].FirstWaiting != NoBlock)
+      protectWaitingLanes();
+  }
+  if (N.Code == Op::set && Mode >= LaneMode::WholeQuads)
+    MF.Registers[Variables[N.Imm].Value].IsWholeWave =
+        Out.isVector(Variables[N.Imm]);
+  if (N.Code == Op::effect &&
+      Machine.info(G.Chosen[N.Imm].Op).is(trait::LastExport))
+    HasExportedLast = true;
+  if (Value == Plan.Lanes.LastWithHelpers)
+    stopHelpers();
+}
+
+/// SCC says whether any lane is still alive.
+void Selector::endWaveIfDead() {
+  if (HasExportedLast || (Ctx.Shader && !Ctx.Shader->MayEndEarly))
+    return;
+  EarlyExits.push_back(
+      Out.append(Opcode::S_CBRANCH_SCC0, {}, Operand::block(0)));
+  continueInNewBlock();
+}
+
+void Selector::emitKill(const Node &N) {
+  const Operand Survives = operandOf(N.Args[0]);
+  LastKillIn = Block;
+  if (!HelpersRun && !Plan.Lanes.KillsInBranches) {
+    Out.append(Masks.And, Masks.Exec, {Masks.Exec, Survives});
+    return endWaveIfDead();
+  }
+  const Operand Killed =
+      G[N.Args[0]].isConstant()
+          ? Masks.Exec
+          : Out.compute(Masks.AndNot, {Masks.Exec, Survives});
+  Out.append(Masks.AndNot, Live, {Live, Killed});
+  endWaveIfDead();
+  const bool KeepsQuads = N.Code == Op::demote && HelpersRun;
+  const Opcode Narrow = KeepsQuads ? Masks.And : Masks.AndNot;
+  const Operand By = KeepsQuads ? Out.compute(Masks.WholeQuads, Live) : Killed;
+  if (Running != Live)
+    Out.append(Narrow, Running, {Running, By});
+  Out.append(Narrow, Masks.Exec, {Masks.Exec, By});
+  if (const uint32_t Next = Plan.Blocks[Block].FirstWaiting; Next != NoBlock) {
+    emitBranch(Opcode::S_CBRANCH_EXECZ, Next);
+    continueInNewBlock();
+  }
+}
+
+Operand Selector::emitLaneOperation(const Node &N) {
+  switch (N.Code) {
+  case Op::start_mask:
+  case Op::start_count:
+    return {};
+  case Op::kill:
+  case Op::demote:
+    emitKill(N);
+    return {};
+  case Op::is_live: {
+    const Operand Mask = Out.newMask();
+    Out.copy(Mask, HelpersRun ? Live : Operand::imm(-1, Masks.Size));
+    return Mask;
+  }
+  case Op::set_inactive:
+    if (Mode >= LaneMode::WholeQuads)
+      return Out.compute(
+          Opcode::V_CNDMASK_B32,
+          {operandOf(N.Args[1]), operandOf(N.Args[0]), UsualLanes});
+    [[fallthrough]];
+  default: {
+    const Operand Copy = MF.newRegister(bankFor(N.Varies), 1);
+    Out.copy(Copy, operandOf(N.Args[0]));
+    return Copy;
+  }
+  }
+}
+
+/// A pixel shader that has lost all its lanes must still say that it is done.
+void Selector::emitEarlyExit() {
+  if (EarlyExits.empty())
+    return;
+  if (!Ctx.endsProgram())
+    Out.append(Opcode::S_BRANCH, {}, Operand::block(Out.currentBlock() + 2));
+  Out.startBlock(0);
+  for (Inst *Branch : EarlyExits)
+    (*Branch)[0].Value = Out.currentBlock();
+  auto Attribute = [&](StringRef Name, bool Default) {
+    return MF.Source.getFnAttributeAsParsedInteger(Name, Default) != 0;
+  };
+  const bool Colour = Attribute("amdgpu-color-export", true);
+  if (Ctx.Shader && Ctx.Shader->shadesPixels() &&
+      Machine.has(Opcode::EXP_DONE) &&
+      (Colour || Attribute("amdgpu-depth-export", false) ||
+       shaderHardware(Machine).PixelsMustExport)) {
+    if (Live.isReg())
+      Out.append(Masks.Move, Masks.Exec, Operand::imm(0, Masks.Size));
+    const Operand Off;
+    Out.append(Opcode::EXP_DONE, {},
+               {Operand::imm(emptyExportTarget(Machine, Colour)), Off, Off, Off,
+                Off})
+        ->Flags = flag::ValidMask & Machine.info(Opcode::EXP_DONE).Flags;
+  }
+  Out.append(Opcode::S_ENDPGM, {}, {});
+  if (!Ctx.endsProgram())
+    Out.startBlock(0);
+}
+
+} // namespace gfxgen

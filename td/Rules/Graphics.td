@@ -1,0 +1,107 @@
+// What shaders use: interpolation, modes of the lanes, and output modifiers.
+
+//===-- Interpolation ------------------------------------------------------===//
+
+defvar AttributeChannel = (add_i32 (shl_i32 $attribute, 2), $channel);
+class OfPrimitive<dag instruction> { dag Value = (Then (Into<M0> $primitive), instruction); }
+class Interpolation<string name, ValueType result, list<ValueType> arguments>
+    : Operation<result, arguments, "llvm.amdgcn.interp." # name, [AlwaysDivergent]>;
+
+def interp_mov : Interpolation<"mov", f32, [i32, i32, i32, i32]>;
+def interp_p1 : Interpolation<"p1", f32, [f32, i32, i32, i32]>;
+def interp_p2 : Interpolation<"p2", f32, [f32, f32, i32, i32, i32]>;
+def : OnVectors<(interp_mov imm:$which, imm:$channel, imm:$attribute, $primitive),
+                OfPrimitive<(V_INTERP_MOV_F32 $which, AttributeChannel)>.Value>;
+def : OnVectors<(interp_p1 $i, imm:$channel, imm:$attribute, $primitive),
+                OfPrimitive<(V_INTERP_P1_F32 $i, AttributeChannel)>.Value>;
+def : OnVectors<(interp_p2 $first, $j, imm:$channel, imm:$attribute, $primitive),
+                OfPrimitive<(V_INTERP_P2_F32 $j, AttributeChannel, $first)>.Value>;
+
+def interp_p1_f16 : Interpolation<"p1.f16", f32, [f32, i32, i32, i1, i32]>;
+def interp_p2_f16 : Interpolation<"p2.f16", f16, [f32, f32, i32, i32, i1, i32]>;
+foreach high = [0, 1] in {
+  defvar first = (V_INTERP_P1LL_F16 $i, AttributeChannel);
+  defvar second = (V_INTERP_P2_F16 $j, AttributeChannel, $first);
+  def : OnVectors<(interp_p1_f16 $i, imm:$channel, imm:$attribute, high, $primitive),
+                  OfPrimitive<!if(high, (HighHalf first), first)>.Value>;
+  def : OnVectors<(interp_p2_f16 $first, $j, imm:$channel, imm:$attribute, high, $primitive),
+                  OfPrimitive<!if(high, (HighHalf second), second)>.Value>;
+}
+
+// These two write all the lanes of a quad that has an active one.
+def param_load : Operation<f32, [i32, i32, i32], "", [Unshared, AlwaysDivergent]>;
+def direct_load : Operation<i32, [i32], "", [Unshared, AlwaysDivergent]>;
+def : OnVectors<(param_load imm:$channel, imm:$attribute, $primitive),
+                OfPrimitive<(LDS_PARAM_LOAD AttributeChannel)>.Value>;
+def : OnVectors<(direct_load $primitive), OfPrimitive<(LDS_DIRECT_LOAD)>.Value>;
+
+def interp_p10 : Interpolation<"inreg.p10", f32, [f32, f32, f32]>;
+def interp_p20 : Interpolation<"inreg.p2", f32, [f32, f32, f32]>;
+def : OnVectorsAs<interp_p10, V_INTERP_P10_F32>;
+def : OnVectorsAs<interp_p20, V_INTERP_P2_F32_INREG>;
+
+multiclass HalfInterpolation<string first, string second, Instruction one, Instruction two> {
+  def _p10 : Interpolation<first, f32, [f32, f32, f32, i1]>;
+  def _p20 : Interpolation<second, f16, [f32, f32, f32, i1]>;
+  defvar p10 = !cast<Operation>(NAME # "_p10");
+  defvar p20 = !cast<Operation>(NAME # "_p20");
+  def : OnVectors<(p10 $p, $i, $p0, 0), (one $p, $i, $p0)>;
+  def : OnVectors<(p10 $p, $i, $p0, 1), (one (LoFromHi $p), $i, (LoFromHi $p0))>;
+  def : OnVectors<(p20 $p, $j, $sum, 0), (two $p, $j, $sum)>;
+  def : OnVectors<(p20 $p, $j, $sum, 1), (two (LoFromHi $p), $j, $sum)>;
+}
+defm interp_half : HalfInterpolation<"inreg.p10.f16", "inreg.p2.f16", V_INTERP_P10_F16_F32, V_INTERP_P2_F16_F32>;
+defm interp_rtz : HalfInterpolation<"p10.rtz.f16", "p2.rtz.f16", V_INTERP_P10_RTZ_F16_F32, V_INTERP_P2_RTZ_F16_F32>;
+
+//===-- Lanes --------------------------------------------------------------===//
+
+// The lanes with which a shader starts: a mask, or a count at a bit of an input.
+def start_mask : Operation<void, [i64], "", [Builtin, Effect]>;
+def start_count : Operation<void, [i32, i32], "", [Builtin, Effect]>;
+// The lanes whose argument is false end, or go on as helpers.
+def kill : Operation<void, [i1], "", [Builtin, Effect]>;
+def demote : Operation<void, [i1], "", [Builtin, Effect]>;
+def is_live : Operation<i1, [], "", [Builtin, Unshared, AlwaysDivergent]>;
+
+// A copy of a value that is also computed:
+class InMode : Operation<i32, [i32], "", [Builtin, Unshared]>;
+def with_helpers : InMode;     // in helper lanes;
+def with_any_helpers : InMode; // in helper lanes, if anything else is;
+def in_whole_quads : InMode;   // in all the lanes of each quad with an active one;
+def in_whole_wave : InMode;    // in all lanes.
+def set_inactive : Operation<i32, [i32, i32], "", [Builtin, Unshared, AlwaysDivergent]>;
+
+def MaskWQM : ByWaveSize<S_WQM_B32, S_WQM_B64>;
+def quad_vote : Operation<i1, [i1], "llvm.amdgcn.wqm.vote", [Unshared, AlwaysDivergent]>;
+def : Rule<(quad_vote $c), (MaskWQM (MaskAND $c, EXEC))>;
+
+//===-- Output modifiers ---------------------------------------------------===//
+
+// Into [0, 1], and NaN to 0.
+def saturate_f32 : Operation<f32, [f32], "", [Quiet]>;
+def : OnVectors<(saturate_f32 $a), (Clamp (V_MAX_F32 $a, $a))>;
+
+defvar FloatOne = AsFloat<"1">;
+let When = [ClampsNaNToZero], Unless = [IeeeMode] in {
+  def : Rewrite<(fmed3_f32 $a, 0, FloatOne), (saturate_f32 $a)>;
+  def : Rewrite<(fmed3_f32 0, FloatOne, $a), (saturate_f32 $a)>;
+  def : Rewrite<(fmin_f32 (fmax_f32 $a, 0), FloatOne), (saturate_f32 $a)>;
+}
+
+// Scaling ignores the sign of zero, and works only while denormals are flushed.
+multiclass OutputModifiers<dag pattern, dag instruction> {
+  def : OnVectors<(saturate_f32 pattern), (Clamp instruction)>;
+  let Unless = [IeeeMode, KeepsF32Denormals] in {
+    def : OnVectors<(NoSignedZeros (fmul_f32 pattern, AsFloat<"2">)), (Mul2 instruction)>;
+    def : OnVectors<(NoSignedZeros (fmul_f32 pattern, AsFloat<"4">)), (Mul4 instruction)>;
+    def : OnVectors<(NoSignedZeros (fmul_f32 pattern, AsFloat<"0.5">)), (Div2 instruction)>;
+  }
+}
+foreach row = [["fadd", "V_ADD"], ["fsub", "V_SUB"], ["fmul", "V_MUL"], ["fmin", "V_MIN"], ["fmax", "V_MAX"]] in
+  defm : OutputModifiers<(Typed<row[0], f32>.Op $a, $b), (Named<row[1], f32>.Op $a, $b)>;
+foreach row = [["rcp", "V_RCP"], ["rsq", "V_RSQ"], ["sqrt_estimate", "V_SQRT"], ["exp2_estimate", "V_EXP"],
+               ["log2_estimate", "V_LOG"], ["sin_turns", "V_SIN"], ["cos_turns", "V_COS"], ["fract", "V_FRACT"]] in
+  defm : OutputModifiers<(Typed<row[0], f32>.Op $a), (Named<row[1], f32>.Op $a)>;
+defm : OutputModifiers<(fma_f32 $a, $b, $c), (V_FMA_F32 $a, $b, $c)>;
+def : OnVectors<(saturate_f32 (fadd_f32 (fmul_f32 $a, $b), $c)), (Clamp (V_MAD_F32 $a, $b, $c))>,
+      Except<[KeepsF32Denormals]>;
