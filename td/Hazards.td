@@ -255,8 +255,9 @@ let Counts = [Any<[VALU]>], ClearedBy = Each<VectorClients>.Of, Fix = AwaitValu 
 
   // Results are forwarded for half a wave at a time.
   let When = [Gfx11], Unless = [Gfx12, Wave32] in {
-    def EarlierResult : Stage<"VALU write of a VGPR", [ValuWritesVgpr], 3>;
+    def EarlierResult : Stage<"VALU write of a VGPR", [ValuWritesVgpr], 3> { let OpenAtEntry = true; }
     def ResultUnderOldExec : Stage<"VALU write of a VGPR, then SALU write of EXEC", [SaluWritesExec], 8> {
+      let OpenAtEntry = true;
       let Follows = EarlierResult;
       let Link = "Inherit";
     }

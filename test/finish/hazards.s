@@ -189,6 +189,15 @@ kernel forwarding
   v_add_f32 v3, v0, v0
   v_add_f32 v2, v0, v1
 
+# The callee may have written v0 and then EXEC.
+# WAVE64-LABEL: after_call:
+# WAVE64:      v_mov_b32_e32 v1, 0
+# WAVE64-NEXT: s_waitcnt_depctr 0xfff{{$}}
+kernel after_call
+  call entry
+  v_mov_b32 v1, 0
+  v_add_f32 v2, v0, v1
+
 # WAVE64-LABEL: mask:
 # WAVE64:      s_mov_b32 s1, 0
 # WAVE64-NEXT: s_waitcnt_depctr 0xfffe
