@@ -242,7 +242,7 @@ void RulesWriter::writeMatcher(Goal For, StringRef Name) {
       TestWriter(Rule).write(Form, conditionOf(Rule), Index, Case);
   }
   OS << "const Rule *match" << Name
-     << "(Match &M, const Node &Root, const Ref *Args) {\n"
+     << "(RuleMatch &M, const Node &Root, const Ref *Args) {\n"
      << "  const Graph &G = M.G;\n"
      << "  [[maybe_unused]] const bool IsScalar = Root.Varies == "
         "Spread::Scalar;\n"

@@ -97,6 +97,7 @@ private:
   bool isTracked(Operand Reg) const {
     return Reg.isVirt() && !MF.Registers[Reg.Value].HoldsLanes;
   }
+  Point arrivalOf(Operand Loaded, Point At) const;
   void visitDefs(const Inst &I, Point At, uint32_t Block, float Weight);
   void walkBlock(uint32_t Block);
   void findRoots();
@@ -114,6 +115,17 @@ private:
   std::vector<uint32_t> Opened, Work, DefiningBlocks;
   size_t NumLocals = 0; ///< Of the unit being collected.
 };
+
+/// A load writes its unread dwords too, and writing them again would wait for
+/// it. It has arrived by the time that any of its other dwords dies.
+Point LivenessBuilder::arrivalOf(Operand Loaded, Point At) const {
+  Point Earliest = None;
+  for (const UnitState &State :
+       ArrayRef(&States[Live.unitOf(Loaded)], Loaded.Size))
+    if (State.LiveUntil)
+      Earliest = std::min(Earliest, State.LiveUntil);
+  return Earliest == None ? At + 1 : Earliest;
+}
 
 void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
                                 float Weight) {
@@ -133,7 +145,10 @@ void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
            Info.is(trait::Commutes) && I[3].isVirt() && I[3].Size == I[0].Size)
     Live.Preferences.push_back({I[0], I[3], 0});
   for (Operand Def : I.defs()) {
-    for (unsigned Word = 0; Word != Def.Size && isTracked(Def); ++Word) {
+    if (!isTracked(Def))
+      continue;
+    const Point DeadUntil = Info.is(trait::Loads) ? arrivalOf(Def, At) : At + 1;
+    for (unsigned Word = 0; Word != Def.Size; ++Word) {
       const uint32_t Unit = Live.unitOf(Def) + Word;
       Liveness::Unit &Facts = Live.Units[Unit];
       Facts.IsConstant = !Facts.NumDefs++ && From.isImm();
@@ -142,7 +157,7 @@ void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
       Facts.Cost += Weight;
       const Point Until = std::exchange(States[Unit].LiveUntil, 0);
       addLocal(Unit,
-               {At - Early, Until ? Until : At + 1,
+               {At - Early, Until ? Until : DeadUntil,
                 Shares ? CopiedFrom | (Live.unitOf(From) + Word) : Unit},
                Block);
     }

@@ -145,7 +145,7 @@ uint32_t Builder::homeFor(ArrayRef<Ref> Args) const {
   return Home;
 }
 
-Ref Builder::applyRule(const Rule &Applied, const Match &M, unsigned Size,
+Ref Builder::applyRule(const Rule &Applied, const RuleMatch &M, unsigned Size,
                        bool IsBool) {
   Ref Results[Rule::MaxSteps];
   auto Resolve = [&](const RuleArg &Arg, unsigned Size, bool IsBool) {
@@ -192,7 +192,7 @@ Ref Builder::build(Op Code, ArrayRef<Ref> Args, unsigned Flags) {
   Node Root;
   Root.Code = Code;
   Root.Flags = Flags;
-  Match M{G, Rules, Block};
+  RuleMatch M{G, Rules, Block};
   if (const Rule *Found = matchRewrite(M, Root, Args.data()))
     return applyRule(*Found, M, Info.Result.Size, IsBool);
 

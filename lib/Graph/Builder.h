@@ -37,7 +37,7 @@ public:
   Ref word(Ref Value, unsigned Index);
 
 private:
-  Ref applyRule(const Rule &Applied, const Match &M, unsigned Size,
+  Ref applyRule(const Rule &Applied, const RuleMatch &M, unsigned Size,
                 bool IsBool);
   Ref withoutKnownBits(Ref Value, uint32_t Mask);
   Ref narrowed(Ref Value);

@@ -76,7 +76,7 @@ private:
 };
 
 /// The state of matching one node, which need not be in the graph yet.
-struct Match {
+struct RuleMatch {
   static constexpr unsigned MaxBound = OperationInfo::MaxArgs;
 
   const Graph &G;
@@ -84,7 +84,7 @@ struct Match {
   uint32_t Block = 0;
   Ref Bound[MaxBound];
 
-  Match(const Graph &G, const RuleSet &Rules, uint32_t Block)
+  RuleMatch(const Graph &G, const RuleSet &Rules, uint32_t Block)
       : G(G), Rules(Rules), Block(Block) {}
 
   /// Whether computing Value again, as part of the root, makes it dead.
@@ -105,9 +105,9 @@ struct Match {
 };
 
 /// Each returns the most specific rule that matches, or null.
-const Rule *matchRewrite(Match &M, const Node &Root, const Ref *Args);
-const Rule *matchSelection(Match &M, const Node &Root, const Ref *Args);
-const Rule *matchTest(Match &M, const Node &Root, const Ref *Args);
+const Rule *matchRewrite(RuleMatch &M, const Node &Root, const Ref *Args);
+const Rule *matchSelection(RuleMatch &M, const Node &Root, const Ref *Args);
+const Rule *matchTest(RuleMatch &M, const Node &Root, const Ref *Args);
 
 /// The value of an operation on constants, if it is an integer one.
 std::optional<uint64_t> fold(Op Code, uint64_t A, uint64_t B = 0,

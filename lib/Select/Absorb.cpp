@@ -148,7 +148,7 @@ bool Selector::isBuiltInPlace(Ref Value) const {
          (G[Value].Uses == 1 || G[Value].Varies == Spread::Scalar);
 }
 
-const Rule *Selector::testFor(Ref Value, Match &M) const {
+const Rule *Selector::testFor(Ref Value, RuleMatch &M) const {
   const Node &N = G[Value];
   if (N.Varies != Spread::Scalar || !M.seesThrough(Value))
     return nullptr;

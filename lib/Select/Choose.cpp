@@ -17,7 +17,7 @@ void Selector::needParts(Ref Value) {
 }
 
 void Selector::needInScc(Ref Value) {
-  Match M{G, Rules, Block};
+  RuleMatch M{G, Rules, Block};
   if (const Rule *Test = testFor(Value, M))
     needInputsOf(*Test, M.Bound);
   else
@@ -84,7 +84,7 @@ Error Selector::chooseRules() {
           hasProperty(N.Code, property::Effect) || N.Code == Op::load;
       if (!Needed[Value])
         continue;
-      Match M{G, Rules, Block};
+      RuleMatch M{G, Rules, Block};
       const Rule *Chosen = matchSelection(M, N, G.args(Value).data());
       Choices.push_back({Chosen, uint32_t(BoundValues.size())});
       if (Chosen) {

@@ -238,7 +238,7 @@ private:
 void Selector::putInScc(Ref Value) {
   if (Out.InScc == Value)
     return;
-  Match M{G, Rules, Block};
+  RuleMatch M{G, Rules, Block};
   if (const Rule *Test = testFor(Value, M))
     RuleRunner(*this, *Test, M.Bound, Node()).run();
   else

@@ -49,7 +49,7 @@ private:
                                    : Value;
   }
   bool isBuiltInPlace(Ref Value) const;
-  const Rule *testFor(Ref Value, Match &M) const;
+  const Rule *testFor(Ref Value, RuleMatch &M) const;
   Opcode opcodeOf(const RuleStep &Step) const {
     return Opcode(Machine.maskSize() == 1 ? Step.Code : Step.CodeInWave64);
   }
@@ -97,7 +97,7 @@ private:
   void continueInNewBlock();
   bool needsMask(uint32_t Target) const;
   bool isZeroWhenInactive(Ref Value) const {
-    return Match{G, Rules, Block}.isZeroWhenInactive(Value);
+    return RuleMatch{G, Rules, Block}.isZeroWhenInactive(Value);
   }
   Operand variableRegister(uint32_t Variable);
   void emitSet(const Node &N);

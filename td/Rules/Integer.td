@@ -138,7 +138,8 @@ def : OnVectors<(pack $a, (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x070
 def : OnVectors<(pack (Shared (lshr_i32 $a, 16)), (Shared (lshr_i32 $b, 16))), (V_PERM_B32 $b, $a, 0x07060302)>;
 
 // Two operations in one instruction.
-def : OnVectors<(add_i32 (add_i32 $a, scalar:$b), scalar:$c), (V_ADD_U32 (S_ADD_I32 $b, $c), $a)>;
+def : OnVectors<(add_i32 (add_i32 $a, scalar:$b), scalar:$c), (V_ADD_U32 (S_ADD_I32 $b, $c), $a)>,
+      Except<[Gfx10]>;
 def : OnVectors<(add_i32 (shl_i32 $a, $n), $c), (V_LSHL_ADD_U32 $a, $n, $c)>;
 def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>;
 def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>, Fallback;
