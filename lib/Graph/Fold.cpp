@@ -5,6 +5,7 @@
 #include "Graph/Rules.h"
 
 #include <bit>
+#include <cmath>
 
 namespace gfxgen {
 
@@ -79,6 +80,18 @@ static uint32_t extractField(uint32_t Value, unsigned Offset, unsigned Width,
                   : Top >> (32 - Width);
 }
 
+/// The steps of a division by a constant. Only normal numbers are folded, on
+/// which no mode has a bearing.
+static std::optional<uint64_t> foldFloat(Op Code, float Value) {
+  if (!std::isnormal(Value) || !std::isnormal(1 / Value))
+    return std::nullopt;
+  int Exponent;
+  const float Mantissa = std::frexp(Value, &Exponent);
+  if (Code == Op::exponent_f32)
+    return uint32_t(Exponent);
+  return std::bit_cast<uint32_t>(Code == Op::rcp_f32 ? 1 / Value : Mantissa);
+}
+
 std::optional<uint64_t> fold(Op Code, uint64_t A, uint64_t B, uint64_t C) {
   uint32_t X = A, Y = B;
   switch (Code) {
@@ -114,6 +127,10 @@ std::optional<uint64_t> fold(Op Code, uint64_t A, uint64_t B, uint64_t C) {
   case Op::ubfe:
   case Op::sbfe:
     return extractField(X, B & 31, C & 31, Code == Op::sbfe);
+  case Op::mantissa_f32:
+  case Op::exponent_f32:
+  case Op::rcp_f32:
+    return foldFloat(Code, std::bit_cast<float>(X));
   case Op::fneg_f16:
     return (X ^ 0x8000) & 0xffff;
   case Op::fneg_f32:

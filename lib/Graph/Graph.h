@@ -86,8 +86,6 @@ struct Access {
   bool MayBeScalar : 1 = false;
   /// The address without Offset is a valid one of the same aperture.
   bool BaseIsValid : 1 = false;
-  /// The bytes around these can be read too.
-  bool Padded : 1 = false;
   /// If not zero, the second half of the bytes lies this far from the first.
   uint16_t PairStride = 0;
   Opcode Atomic{};

@@ -109,7 +109,7 @@ const Rule *matchRewrite(RuleMatch &M, const Node &Root, const Ref *Args);
 const Rule *matchSelection(RuleMatch &M, const Node &Root, const Ref *Args);
 const Rule *matchTest(RuleMatch &M, const Node &Root, const Ref *Args);
 
-/// The value of an operation on constants, if it is an integer one.
+/// The value of an operation on constants, if that can be worked out.
 std::optional<uint64_t> fold(Op Code, uint64_t A, uint64_t B = 0,
                              uint64_t C = 0);
 

@@ -71,11 +71,14 @@ private:
   Operand inVectors(Ref Value);
   void copyInto(Operand To, Ref Value);
   Operand joinOperands(llvm::ArrayRef<Operand> Parts, Bank File);
-  class RuleRunner;
-  void putInScc(Ref Value);
   Operand stackAddress(unsigned Register);
   Operand emitBuiltin(Ref Value);
   void emitInputs();
+
+  // RunRule.cpp
+  class RuleRunner;
+  Operand runRule(const Rule &Chosen, const Ref *Bound, const Node &Root);
+  void putInScc(Ref Value);
 
   // Accesses.cpp
   Operand emitScalarLoad(const Node &N);

@@ -17,7 +17,6 @@ unsigned Translator::hintsOf(const User &U) const {
          (Fast.noSignedZeros() ? hint::NoSignedZeros : 0) |
          (Fast.allowContract() ? hint::Contract : 0) |
          (Fast.approxFunc() ? hint::Approximate : 0) |
-         (Fast.allowReciprocal() ? hint::Reciprocal : 0) |
          (Ulps >= 1 ? hint::OneUlp : 0) | (Ulps >= 2.5F ? hint::FewUlps : 0);
 }
 
@@ -85,13 +84,12 @@ Ref Translator::applyToScalars(std::span<const Op> Candidates, Type *Result,
     for (Op Code : Candidates) {
       const bool Signed = hasProperty(Code, property::SignExtends);
       const bool Cleans = Signed || hasProperty(Code, property::ZeroExtends);
-      const bool AnyWidth = Cleans || hasProperty(Code, property::IgnoresJunk);
       auto Fits = [&](SizedType Wanted, Type *Ty) {
         if (Wanted.Type == valueType(Ty))
           return true;
         if (Ty->is16bitFPTy())
           return Widen && Wanted.Type == ValueType::F32;
-        return Widen && AnyWidth && Ty->isIntegerTy() && bitsOf(Ty) > 1 &&
+        return Widen && Cleans && Ty->isIntegerTy() && bitsOf(Ty) > 1 &&
                Wanted.Type != ValueType::Bool &&
                Wanted.Size == divideCeil(bitsOf(Ty), 32);
       };

@@ -110,7 +110,6 @@ void Translator::receiveKernelArguments() {
       continue;
     }
     Location Where = locate(Slot, addrspace::Constant, Align(1), {});
-    Where.What.Padded = true;
     define(&Arg, loadValue(Where, Arg.getType()));
   }
 }

@@ -31,7 +31,6 @@ def Quiet : Property;           // Never gives a signalling NaN.
 def OnlySign : Property;        // Copies its first argument, but for the sign.
 def PerWord : Property;         // Applies to each dword of a wider value.
 // How an integer of another width is widened for it.
-def IgnoresJunk : Property;
 def ZeroExtends : Property;
 def SignExtends : Property;
 
@@ -42,7 +41,6 @@ def NoNaNs : Hint;
 def NoSignedZeros : Hint;
 def Contract : Hint;
 def Approximate : Hint;
-def Reciprocal : Hint;
 def OneUlp : Hint;    // !fpmath of 1.0 or more.
 def FewUlps : Hint;   // !fpmath of 2.5 or more.
 def KeepsBase : Hint; // An address whose first term is a valid address too.

@@ -1,0 +1,164 @@
+// Emits the steps of a rule that has matched.
+
+#include "Select/Selector.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+class Selector::RuleRunner {
+public:
+  RuleRunner(Selector &S, const Rule &Chosen, const Ref *Bound,
+             const Node &Root)
+      : S(S), Out(S.Out), Chosen(Chosen), Bound(Bound), Root(Root) {}
+
+  Operand run() {
+    for (auto [Index, Step] : enumerate(Chosen.steps()))
+      runStep(Step, Index);
+    return Root.Size ? resolve(Chosen.Result, Root.Size) : Operand();
+  }
+
+private:
+  /// Not an Operand, so that the unused entries cost nothing.
+  union StepValue {
+    StepValue() {}
+    Operand Results[2];
+    uint64_t Constant;
+  };
+
+  std::optional<uint64_t> constantOf(const RuleArg &Arg) const {
+    uint64_t Value = Arg.Value;
+    if (Arg.Kind == ArgKind::Bound && !S.G[Bound[Value]].InBlock)
+      Value = S.G[Bound[Value]].constant();
+    else if (Arg.Kind == ArgKind::Step &&
+             Chosen.steps()[Value].Kind == StepKind::Operation)
+      Value = Values[Value].Constant;
+    else if (Arg.Kind != ArgKind::Constant)
+      return std::nullopt;
+    return Arg.Part == ArgPart::High ? Value >> 32 : Value;
+  }
+
+  Operand resolve(const RuleArg &Arg, unsigned Size) {
+    const bool IsHalf = Arg.Part == ArgPart::Low || Arg.Part == ArgPart::High;
+    Operand Value;
+    if (Arg.Kind == ArgKind::None)
+      return Value;
+    if (Arg.Kind == ArgKind::Register)
+      return Operand::phys(Arg.Value, Size);
+    if (Arg.Kind == ArgKind::Bound && !IsHalf)
+      return S.operandOf(Bound[Arg.Value]);
+    if (std::optional<uint64_t> Constant = constantOf(Arg))
+      return Out.constant(*Constant, IsHalf ? 1 : Size);
+    if (Arg.Kind == ArgKind::Bound)
+      Value = S.operandOf(S.halfOf(Bound[Arg.Value], Arg.Part));
+    else
+      Value = Values[Arg.Value].Results[Arg.Part == ArgPart::SecondResult];
+    return IsHalf && Value.Size > 1 ? Value.slice(Arg.Part == ArgPart::High)
+                                    : Value;
+  }
+
+  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info, bool Fields) {
+    std::optional<uint64_t> Constant = constantOf(Arg);
+    const bool IsPacked = Info.Mods & mod::HiFromLo;
+    Operand Value;
+    if (Constant && Info.accepts(accept::Bits)) {
+      Value = Operand::imm(*Constant);
+    } else if (Constant && IsPacked && Info.Type == OperandType::V2F32 &&
+               *Constant >> 32 == uint32_t(*Constant)) {
+      Value = Operand::imm(*Constant, 2);
+      Value.Mods = mod::HiFromLo;
+    } else if (Arg.Kind == ArgKind::Bound && Arg.Part == ArgPart::Whole) {
+      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info, Fields));
+      // An instruction would read a constant pair as one number.
+      if (Value.isImm() && Info.Type == OperandType::V2F32)
+        Value = Out.inBank(Bank::Scalar, Value);
+    } else {
+      Value = resolve(Arg, S.Machine.sizeOf(Info));
+    }
+    if (Arg.Mods & mod::Abs)
+      Value.Mods &= ~(mod::Abs | mod::Neg);
+    Value.Mods ^= Arg.Mods;
+    return Value;
+  }
+
+  bool usesSecondResult(unsigned Index) const {
+    auto Uses = [&](const RuleArg &Arg) {
+      return Arg.Part == ArgPart::SecondResult && Arg.Value == Index;
+    };
+    return Uses(Chosen.Result) || any_of(Chosen.steps(), [&](auto &Step) {
+             return any_of(argsOf(Step), Uses);
+           });
+  }
+
+  void runInstruction(const RuleStep &Step, unsigned Index) {
+    const Opcode Op = S.opcodeOf(Step);
+    const InstrInfo &Info = S.Machine.info(Op);
+    const bool Fields = S.maySelectFields(Step, Bound);
+    Operand Sources[OperationInfo::MaxArgs];
+    for (auto [Position, Arg] : enumerate(argsOf(Step)))
+      Sources[Position] = sourceFor(Arg, Info.source(Position), Fields);
+    Operand *Results = Values[Index].Results;
+    for (unsigned Def = 0; Def != Info.NumDefs; ++Def) {
+      const bool Dropped = Def && S.Machine.has(Feature::NullRegister) &&
+                           !usesSecondResult(Index);
+      Results[Def] = Dropped ? Operand() : Out.newResult(Info.operand(Def));
+    }
+    Out.emit(Op, {Results, Info.NumDefs}, {Sources, Step.NumArgs}, Step.Flags);
+    // Accumulation registers cannot be spilled, so nothing stays in them.
+    if (Info.is(trait::IsMatrix))
+      Results[0] = Out.inBank(Bank::Vector, Results[0]);
+  }
+
+  void runStep(const RuleStep &Step, unsigned Index) {
+    std::span<const RuleArg> Args = argsOf(Step);
+    switch (Step.Kind) {
+    case StepKind::Instruction:
+      return runInstruction(Step, Index);
+    case StepKind::Operation: {
+      uint64_t Given[Node::InlineArgs] = {};
+      for (auto [Value, Arg] : zip(Given, Args))
+        Value = *constantOf(Arg);
+      Values[Index].Constant =
+          *fold(Op(Step.Code), Given[0], Given[1], Given[2]);
+      return;
+    }
+    case StepKind::IntoScc:
+      return S.putInScc(Bound[Args[0].Value]);
+    case StepKind::IntoRegister:
+      Values[Index].Results[0] = Operand::phys(Step.Code);
+      return Out.copy(Operand::phys(Step.Code),
+                      Out.inBank(Bank::Scalar, resolve(Args[0], 1)));
+    case StepKind::Tuple: {
+      SmallVector<Operand> Parts;
+      for (const RuleArg &Arg : Args)
+        Parts.push_back(resolve(Arg, 1));
+      Values[Index].Results[0] = S.joinOperands(Parts, S.bankFor(Root.Varies));
+    }
+    }
+  }
+
+  Selector &S;
+  Emitter &Out;
+  const Rule &Chosen;
+  const Ref *Bound;
+  const Node &Root;
+  StepValue Values[Rule::MaxSteps];
+};
+
+Operand Selector::runRule(const Rule &Chosen, const Ref *Bound,
+                          const Node &Root) {
+  return RuleRunner(*this, Chosen, Bound, Root).run();
+}
+
+void Selector::putInScc(Ref Value) {
+  if (Out.InScc == Value)
+    return;
+  RuleMatch M{G, Rules, Block};
+  if (const Rule *Test = testFor(Value, M))
+    runRule(*Test, M.Bound, Node());
+  else
+    Out.compute(Masks.And, {operandOf(Value), Masks.Exec});
+  Out.InScc = Value;
+}
+
+} // namespace gfxgen
