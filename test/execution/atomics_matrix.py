@@ -16,6 +16,8 @@ MODES = {"ieee": "", "flush": '"denormal-fp-math"="preserve-sign,preserve-sign"'
 SWAP = re.compile(r"\w+_(cmpswap|cmpst)")
 NATIVE = {"memory": re.compile(r"(global|flat|buffer)_atomic_"),
           "LDS": re.compile(r"ds_(?!read|write|load|store_b|b?permute|swizzle)")}
+# llc takes these for native, and then finds no instruction.
+LLC_CANNOT_SELECT = re.compile(r"usub_sat\.i32\.((flat|lds) gfx(10-?3|11)|flat gfx12)")
 
 
 def hint_sets(kind: Type, space: str) -> list[tuple[str, ...]]:
@@ -51,9 +53,7 @@ def run_atomic(case: str, operation: str, kind: Type, space: str, job: Job) -> I
         functions[name] = builder.function(f"{kind if used else 'void'} @case.{name}",
                                            [address, operand], MODES[mode])
     for target in job.targets:
-        # llc takes these for native, and then finds no instruction.
-        if not (re.fullmatch(r"usub_sat\.i32\.(flat|lds)", case)
-                and re.match(r"gfx(10-?3|11)", target.processor)):
+        if not LLC_CANNOT_SELECT.match(f"{case} {target.processor}"):
             yield from compare_with_llc(case, functions, compare, job.on(target))
 
 
