@@ -32,8 +32,9 @@ Error checkModule(Module &M) {
   if (!Name.isAMDGCN())
     return createStringError("the module is for '" + Name.str() +
                              "', and not for amdgcn");
-  if (M.getDataLayout().isDefault())
-    M.setDataLayout(Name.computeDataLayout());
+  if (const std::string Layout = Name.computeDataLayout();
+      M.getDataLayoutStr() != Layout)
+    M.setDataLayout(Layout);
   if (!StringRef(M.getModuleInlineAsm()).trim().empty())
     return createStringError("module-level assembly is not supported");
   if (!M.ifunc_empty())

@@ -16,6 +16,8 @@
 
 #include <csignal>
 #include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -23,7 +25,23 @@ using namespace gfxgen;
 
 namespace {
 
+/// A sanitizer has a heap of its own, and reserves terabytes for it.
+constexpr bool IsSanitized = GFXGEN_SANITIZED;
 constexpr size_t GuardStackBytes = 1 << 16;
+/// Many times what any sound input takes.
+constexpr size_t ReaderBytes = 512 << 20, ReaderBytesPerByte = 1000;
+constexpr size_t HugePageBytes = 2 << 20, HeapStepBytes = 64 << 20;
+/// A smaller input touches too few pages to repay the clearing of a huge one.
+constexpr size_t HugePageInputBytes = 24 << 10;
+
+/// Page faults would take a tenth of a run.
+void useHugePages() {
+  void *Probe = malloc(HugePageBytes);
+  const uintptr_t Start = alignTo(uintptr_t(Probe), HugePageBytes);
+  madvise(static_cast<char *>(Probe) + (Start - uintptr_t(Probe)),
+          uintptr_t(sbrk(0)) - Start, MADV_HUGEPAGE);
+  free(Probe);
+}
 
 /// Leaves without tearing anything down: that takes as long as some passes.
 [[noreturn]] void leave(Error Failure) {
@@ -40,11 +58,18 @@ template <typename T> T orLeave(Expected<T> Result) {
   return std::move(*Result);
 }
 
-/// LLVM's readers can crash on damaged bitcode, and overflow the stack on deep
-/// nesting. While this object lives, either ends as an error.
+/// LLVM's readers can crash on damaged bitcode, and fill all memory for a count
+/// in it, and overflow the stack on deep nesting. While this object lives, each
+/// of those ends as an error.
 class ReaderGuard {
 public:
-  ReaderGuard() {
+  explicit ReaderGuard(size_t InputBytes) {
+    getrlimit(RLIMIT_DATA, &Memory);
+    rlimit Lower = Memory;
+    Lower.rlim_cur = std::min<rlim_t>(
+        Memory.rlim_cur, ReaderBytes + ReaderBytesPerByte * InputBytes);
+    if (!IsSanitized)
+      setrlimit(RLIMIT_DATA, &Lower);
     static char Stack[GuardStackBytes];
     const stack_t Alternate{Stack, 0, sizeof(Stack)};
     sigaltstack(&Alternate, nullptr);
@@ -56,9 +81,14 @@ public:
       _exit(1);
     });
   }
-  ~ReaderGuard() { handleWith(SIG_DFL); }
+  ~ReaderGuard() {
+    handleWith(SIG_DFL);
+    setrlimit(RLIMIT_DATA, &Memory);
+  }
 
 private:
+  rlimit Memory{};
+
   static void handleWith(void (*Handler)(int)) {
     struct sigaction Action{};
     Action.sa_handler = Handler;
@@ -88,7 +118,10 @@ Expected<std::unique_ptr<Module>> readInput(const CommandLine &Line,
   if (!Buffer)
     return createStringError("cannot read '" + Line.input() +
                              "': " + Buffer.getError().message());
-  const ReaderGuard Guard;
+  if ((*Buffer)->getBufferSize() > HugePageInputBytes && !IsSanitized &&
+      !getenv("NOHUGE"))
+    useHugePages();
+  const ReaderGuard Guard((*Buffer)->getBufferSize());
   return readModule(**Buffer, Line.Triple, Context);
 }
 
@@ -153,9 +186,9 @@ bool printInformation(const CommandLine &Line) {
 
 int main(int Count, char **Arguments) {
   // Fewer and larger requests to the kernel, and nothing handed back to it.
-  mallopt(M_TOP_PAD, 4 << 20);
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, HeapStepBytes);
+  mallopt(M_MMAP_THRESHOLD, HeapStepBytes / 4);
+  mallopt(M_TRIM_THRESHOLD, HeapStepBytes * 4);
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     leave(createStringError(Twine(Reason)));
   });
