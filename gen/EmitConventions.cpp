@@ -41,8 +41,8 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
   auto Assign = [&](StringRef Field, const Twine &Value) {
     OS << "  C." << Field << " = " << Value << ";\n";
   };
-  for (StringRef Field :
-       {"Source", "Return", "WaitsForArguments", "WaitsForResults"}) {
+  for (StringRef Field : {"Source", "Return", "WaitsForArguments",
+                          "WaitsForResults", "Ieee", "ByVal"}) {
     const Record *Value = Def->getValueAsDef(Field);
     Assign(Field, Value->getDirectSuperClasses().front().first->getName() +
                       "::" + Value->getName());
@@ -57,6 +57,8 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
     Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")
                .str(),
            run(Input->getValueAsDef("Where")));
+  Assign("BooleansOnStack",
+         Def->getValueAsBit("BooleansOnStack") ? "true" : "false");
   Assign("PreservedWords", registerWords(Def, "Preserved"));
   Assign("FreeIfKnownWords", registerWords(Def, "FreeIfKnown"));
   Assign("Callers", Twine(callersOf(M, Def)));

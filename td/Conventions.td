@@ -3,11 +3,12 @@
 class EntryPoint<string spelling, int number> : Convention<spelling, number> {
   let IsEntryPoint = true;
   let Return = EndProgram;
+  let Ieee = IeeeOff;
   let WaitsForArguments = Nobody;
   let WaitsForResults = Nobody;
 }
 
-let Source = KernargSegment in {
+let Source = KernargSegment, Ieee = IeeeOn in {
   def AmdgpuKernel : EntryPoint<"amdgpu_kernel", 91>;
   def SpirKernel : EntryPoint<"spir_kernel", 76>;
 }
@@ -42,6 +43,9 @@ def FastConvention : Function<"fastcc", 8>;
 def ColdConvention : Function<"coldcc", 9>;
 
 def AmdgpuGfx : Convention<"amdgpu_gfx", 100> {
+  let Ieee = IeeeOfCaller;
+  let ByVal = InCallersFrame;
+  let BooleansOnStack = true;
   let InRegArguments = Sgprs<4, 29>;
   let Arguments = Vgprs<0, 31>;
   let Results = Vgprs<0, 135>;

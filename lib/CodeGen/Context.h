@@ -53,13 +53,7 @@ struct Context {
   unsigned stackScale() const {
     return usesBufferScratch() ? Machine.waveSize() : 1;
   }
-  /// A call needs the registers that its convention names, and some that it
-  /// preserves, whatever an attribute asks for. The largest group allows that.
-  Budget budget() const {
-    const bool TakesPart = HasCalls || !Abi.IsEntryPoint;
-    return {std::max(Info.MaxSgprs, TakesPart ? 72U : 0),
-            std::max(Info.MaxVgprs, TakesPart ? 64U : 0)};
-  }
+  Budget budget() const { return {Info.MaxSgprs, Info.MaxVgprs}; }
   /// The registers that this function must leave as it found them.
   RegisterSet preserved() const {
     return Abi.preserved(Info.AllCallersKnown && !Info.IsRecursive);

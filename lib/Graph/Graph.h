@@ -115,6 +115,7 @@ struct Place {
 struct Transfer {
   llvm::SmallVector<Place, 0> Arguments, Results, Clobbers;
   uint32_t Index = 0; ///< In MachineFunction::Calls or AsmTexts.
+  bool IsTailCall = false;
 };
 
 struct GraphBlock {

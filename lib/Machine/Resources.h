@@ -45,6 +45,8 @@ struct Resources {
   unsigned SpilledSgprs = 0;
   unsigned SpilledVgprs = 0;
   uint64_t FrameBytes = 0; ///< For each lane.
+  /// What its calls write above the frame, where the callee's frame starts.
+  uint64_t StackArgumentBytes = 0;
   bool UsesVcc = false;
   bool UsesFlatScratch = false;
   bool HasDynamicAlloca = false;

@@ -14,9 +14,11 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
-/// Attributes are hints, and yield to what any code or a call needs.
-constexpr unsigned FewestSgprs = 24, FewestSgprsForCalls = 48;
-constexpr unsigned FewestVgprs = 8, FewestVgprsForCalls = 48;
+/// Attributes are hints, and yield to what any code needs. A call needs the
+/// registers that its convention names and some that it preserves; even the
+/// largest group leaves those.
+constexpr unsigned FewestSgprs = 24, FewestSgprsForCalls = 72;
+constexpr unsigned FewestVgprs = 8, FewestVgprsForCalls = 64;
 
 Error readGroupSize(FunctionInfo &Info) {
   const Function &F = *Info.Source;

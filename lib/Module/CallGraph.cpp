@@ -3,6 +3,8 @@
 
 #include "Module/Analysis.h"
 
+#include "Module/Callee.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -60,12 +62,11 @@ bool namesAccumulators(const InlineAsm &Asm) {
 
 void noteCall(const CallBase &Call, FunctionInfo &Caller,
               const ModuleInfo &Info) {
-  const Value *Called = Call.getCalledOperand();
-  if (const auto *Asm = dyn_cast<InlineAsm>(Called)) {
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand())) {
     Caller.NamesAgprs |= namesAccumulators(*Asm);
     return;
   }
-  const Function *Direct = Call.getCalledFunction();
+  const Function *Direct = knownCallee(Call);
   if (Direct && Direct->isIntrinsic()) {
     for (const InputSource &Source : InputSources)
       if (Source.Reader == Direct->getIntrinsicID())
@@ -73,13 +74,12 @@ void noteCall(const CallBase &Call, FunctionInfo &Caller,
     return;
   }
   Caller.HasCalls = true;
-  if (!Direct) {
+  if (Direct) {
+    Caller.Callees.push_back(Info.Indices.at(Direct));
+  } else {
     Caller.HasIndirectCalls = true;
     Caller.Needs.Bits |= ModuleInfo::allCalleeInputs().Bits;
   }
-  if (const auto *Callee =
-          dyn_cast<Function>(Called->stripPointerCastsAndAliases()))
-    Caller.Callees.push_back(Info.Indices.at(Callee));
 }
 
 void scan(FunctionInfo &Caller, const ModuleInfo &Info) {

@@ -3,6 +3,7 @@
 #include "Driver/Errors.h"
 #include "Driver/Options.h"
 #include "Module/TargetCache.h"
+#include "Target/Conventions.h"
 #include "Target/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -38,8 +39,7 @@ Expected<unsigned> codeObjectVersion(const Module &M, const Options &Opts) {
   return Version;
 }
 
-FloatMode floatModeOf(const FunctionInfo &Info) {
-  const Function &F = *Info.Source;
+FloatMode floatModeOf(const Function &F, const Convention &Abi) {
   const auto Keeps = [](DenormalMode Mode) {
     return !Mode.inputsAreZero() || !Mode.outputsAreZero();
   };
@@ -47,10 +47,11 @@ FloatMode floatModeOf(const FunctionInfo &Info) {
     const Attribute Given = F.getFnAttribute(Name);
     return Given.isValid() ? Given.getValueAsString() == "true" : Default;
   };
-  const bool IsShader = Info.IsEntryPoint && !Info.IsKernel;
   return {Keeps(F.getDenormalMode(APFloat::IEEEsingle())),
           Keeps(F.getDenormalMode(APFloat::IEEEdouble())),
-          Flag("amdgpu-ieee", !IsShader), Flag("amdgpu-dx10-clamp", true)};
+          Flag("amdgpu-ieee", Abi.Ieee != IeeeSetting::IeeeOff),
+          Flag("amdgpu-ieee", Abi.Ieee == IeeeSetting::IeeeOn),
+          Flag("amdgpu-dx10-clamp", true)};
 }
 
 FunctionInfo describe(const Function &F, const TargetCache &Targets) {
@@ -58,11 +59,13 @@ FunctionInfo describe(const Function &F, const TargetCache &Targets) {
   Info.Source = &F;
   Info.Machine = &Targets.of(F);
   Info.IsDefined = !F.isDeclarationForLinker();
-  Info.IsKernel = F.getCallingConv() == CallingConv::AMDGPU_KERNEL ||
-                  F.getCallingConv() == CallingConv::SPIR_KERNEL;
-  Info.IsEntryPoint = !isCallableCC(F.getCallingConv());
-  if (Info.IsDefined)
-    Info.Mode = floatModeOf(Info);
+  // A function with no record is refused when its turn comes.
+  if (const Convention *Abi = findConvention(F.getCallingConv())) {
+    Info.IsKernel = Abi->Source == ArgumentsFrom::KernargSegment;
+    Info.IsEntryPoint = Abi->IsEntryPoint;
+    if (Info.IsDefined)
+      Info.Mode = floatModeOf(F, *Abi);
+  }
   return Info;
 }
 

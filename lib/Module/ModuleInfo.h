@@ -46,7 +46,8 @@ struct KernargLayout {
 struct FloatMode {
   bool Denormals32 = true; ///< Kept, and not flushed to zero.
   bool Denormals64 = true; ///< Of half too.
-  bool Ieee = true;
+  bool Ieee = true;        ///< It may be on.
+  bool SurelyIeee = true;  ///< It cannot be off.
   bool Dx10Clamp = true;
 };
 

@@ -34,8 +34,8 @@ void sumCycle(ArrayRef<uint32_t> Cycle,
     const FunctionInfo &Info = *Functions[Member].Info;
     const Resources &Own = Functions[Member].Own;
     include(Total,
-            {Own.Sgprs, Own.Vgprs, Own.Agprs, 0, Own.UsesVcc,
-             Own.UsesFlatScratch,
+            {Own.Sgprs, Own.Vgprs, Own.Agprs, Own.StackArgumentBytes,
+             Own.UsesVcc, Own.UsesFlatScratch,
              Own.HasDynamicAlloca || Info.IsRecursive || Info.CallsUnknown,
              Info.CallsUnknown});
     Frames = SaturatingAdd(Frames, Own.FrameBytes);

@@ -116,7 +116,9 @@ void Selector::emitTransfer(Ref Value) {
     Defs.insert(N.Code == Op::call ? Defs.begin() : Defs.end(),
                 registerAt(Where));
 
-  if (N.Code == Op::leave) {
+  if (N.Code == Op::leave && Places.IsTailCall) {
+    Out.append(Opcode::S_SETPC_B64, {}, Uses)->Extra = Places.Index + 1;
+  } else if (N.Code == Op::leave) {
     emitReturn(Uses);
   } else if (N.Code == Op::call) {
     Out.append(Opcode::S_SWAPPC_B64, Defs, Uses)->Extra = Places.Index;

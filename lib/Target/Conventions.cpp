@@ -24,4 +24,11 @@ const Convention *findConvention(unsigned LlvmNumber) {
   return nullptr;
 }
 
+const Convention *findCallableFrom(const Convention &Caller) {
+  for (const Convention &Each : Conventions)
+    if (Each.isCallableFrom(Caller))
+      return &Each;
+  return nullptr;
+}
+
 } // namespace gfxgen

@@ -19,6 +19,8 @@ enum class ArgumentsFrom : uint8_t { Registers, KernargSegment };
 enum class ReturnKind : uint8_t { EndProgram, Jump, FallThrough };
 /// Who waits for what is in flight when control passes.
 enum class Waiter : uint8_t { Nobody, Callee, CallerIfKnown };
+enum class IeeeSetting : uint8_t { IeeeOn, IeeeOff, IeeeOfCaller };
+enum class ByValCopy : uint8_t { AmongArguments, InCallersFrame };
 
 struct Convention {
   char Name[16];
@@ -27,6 +29,9 @@ struct Convention {
   ArgumentsFrom Source;
   ReturnKind Return;
   Waiter WaitsForArguments, WaitsForResults;
+  IeeeSetting Ieee;
+  ByValCopy ByVal;
+  bool BooleansOnStack;
   RegisterRun InRegArguments, Arguments, InRegResults, Results;
   uint16_t StackDescriptor, ReturnAddress, StackPointer, FramePointer;
   /// Where a callee finds each input; empty if it gets none.
@@ -41,6 +46,8 @@ struct Convention {
 
 /// Null if no record describes it.
 const Convention *findConvention(unsigned LlvmNumber);
+/// A convention that Caller may call, if there is one.
+const Convention *findCallableFrom(const Convention &Caller);
 
 } // namespace gfxgen
 

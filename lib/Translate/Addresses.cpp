@@ -223,7 +223,11 @@ Ref Translator::allocate(const AllocaInst &I) {
     return allocateDynamically(I);
   const uint64_t Bytes = I.getAllocationSize(Layout).value_or(
       TypeSize::getFixed(std::numeric_limits<uint32_t>::max()));
-  const unsigned Align = I.getAlign().value();
+  return frameObject(Bytes, I.getAlign());
+}
+
+Ref Translator::frameObject(uint64_t Bytes, llvm::Align Alignment) {
+  const unsigned Align = Alignment.value();
   if (Ctx.Abi.IsEntryPoint || Align <= StackAlign)
     return frameAddress(Ctx.addFrameObject(Bytes, Align), Align);
   return frameAddress(

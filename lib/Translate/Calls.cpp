@@ -2,6 +2,8 @@
 
 #include "Translate/Translator.h"
 
+#include "Module/Callee.h"
+
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -17,7 +19,9 @@ public:
         SkipsDescriptor(Ctx.usesBufferScratch() && !Abi.IsEntryPoint) {}
 
   /// The next register, or nothing if the dword goes on the stack.
-  std::optional<Place> next(bool WantsScalar) {
+  std::optional<Place> next(bool WantsScalar, bool IsBoolean = false) {
+    if (IsBoolean && Abi.BooleansOnStack)
+      return std::nullopt;
     for (; WantsScalar && InReg.Count; --InReg.Count, ++InReg.First)
       if (!isReserved(InReg.First))
         return take(InReg, Bank::Scalar);
@@ -81,8 +85,10 @@ Refs Translator::toRegisters(Parts Given, Type *Ty, AttributeSet Attributes) {
     for (size_t Count = Own.size() / lanesOf(Leaf); !Own.empty();
          Own = Own.drop_front(Count)) {
       Integer Element(Own.take_front(Count), bitsOf(Leaf));
-      append_range(
-          Out, Ints.toWords(Extends ? Ints.clean(Element, Signed) : Element));
+      // llc's code takes a boolean's whole byte from the stack.
+      append_range(Out, Ints.toWords(Extends || Element.Bits == 1
+                                         ? Ints.clean(Element, Signed)
+                                         : Element));
     }
   });
   return Out;
@@ -127,8 +133,8 @@ Refs Translator::transfer(Op Code, Transfer Plan, Parts Args) {
 void Translator::receiveArguments() {
   const Convention &Abi = Ctx.Abi;
   Assigner Places(Ctx, Abi, Abi.InRegArguments, Abi.Arguments);
-  auto Receive = [&](bool InReg) {
-    if (std::optional<Place> Where = Places.next(InReg))
+  auto Receive = [&](bool InReg, bool IsBoolean = false) {
+    if (std::optional<Place> Where = Places.next(InReg, IsBoolean))
       return inputRegister(Where->Register, 1);
     Ref Slot = frameAddress(Places.stack(4, Align(4)), 4);
     return loadWords(stackSlot(Slot, Align(4)), 4).front();
@@ -138,7 +144,7 @@ void Translator::receiveArguments() {
   if (returnsInMemory(Source.getReturnType(), Abi))
     ResultPointer = Receive(false);
   for (const Argument &Arg : Source.args()) {
-    if (Arg.hasByValAttr()) {
+    if (Arg.hasByValAttr() && Abi.ByVal == ByValCopy::AmongArguments) {
       uint64_t Offset =
           Places.stack(Layout.getTypeAllocSize(Arg.getParamByValType()),
                        Arg.getParamAlign().value_or(
@@ -147,17 +153,24 @@ void Translator::receiveArguments() {
       continue;
     }
     Refs Registers;
-    for (unsigned Count = registerCount(Arg.getType()); Count; --Count)
-      Registers.push_back(Receive(Arg.hasInRegAttr()));
+    forEachLeaf(Arg.getType(), [&](Type *Leaf) {
+      for (unsigned Count = registerCount(Leaf); Count; --Count)
+        Registers.push_back(Receive(Arg.hasInRegAttr(), Leaf->isIntegerTy(1)));
+    });
     Parts Rest = Registers;
     define(&Arg, fromRegisters(Rest, Arg.getType()));
   }
-  Ctx.addFrameObject(Places.StackBytes, 4);
+  ArgumentStackBytes = Places.StackBytes;
+  Ctx.addFrameObject(ArgumentStackBytes, 4);
 }
 
 void Translator::translateReturn(Parts Returned) {
   const Convention &Abi = Ctx.Abi;
   Type *Ty = Source.getReturnType();
+  if (TailCall) {
+    transfer(Op::leave, std::move(TailCall->Plan), TailCall->Args);
+    return;
+  }
   Transfer Plan;
   Refs Args;
   if (Abi.Return == ReturnKind::Jump) {
@@ -182,9 +195,8 @@ void Translator::translateReturn(Parts Returned) {
 }
 
 void Translator::passInputs(const CallInst &Call, const Convention &Abi,
-                            Transfer &Plan, Refs &Args) {
-  const auto *Callee = dyn_cast<Function>(
-      Call.getCalledOperand()->stripPointerCastsAndAliases());
+                            PlannedCall &Out) {
+  const Function *Callee = knownCallee(Call);
   InputSet Wanted =
       Callee ? Ctx.Module.of(*Callee).Needs : ModuleInfo::allCalleeInputs();
   Wanted.Bits &= Ctx.Info.Needs.Bits;
@@ -199,18 +211,18 @@ void Translator::passInputs(const CallInst &Call, const Convention &Abi,
     if (!Run.Count || !Wanted.has(Input(Index)))
       continue;
     if (Run.First < reg::V0 && Inputs[Index]) {
-      Plan.Arguments.push_back({.File = Bank::Scalar,
-                                .Size = uint8_t(Run.Count),
-                                .Register = Run.First});
-      Args.push_back(Inputs[Index]);
+      Out.Plan.Arguments.push_back({.File = Bank::Scalar,
+                                    .Size = uint8_t(Run.Count),
+                                    .Register = Run.First});
+      Out.Args.push_back(Inputs[Index]);
     } else if (Run.First >= reg::V0) {
       ItemIds = packedItemIds();
     }
   }
   if (ItemIds) {
-    Plan.Arguments.push_back(
+    Out.Plan.Arguments.push_back(
         {.Register = Abi.Inputs[unsigned(Input::ItemIdX)].First});
-    Args.push_back(ItemIds);
+    Out.Args.push_back(ItemIds);
   }
 }
 
@@ -224,85 +236,128 @@ CallSite Translator::describeCall(const Function *Callee,
   return Site;
 }
 
-Refs Translator::translateCall(const CallInst &Call) {
-  const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  const std::string Name =
-      Callee ? ("'" + Callee->getName() + "'").str() : "a function pointer";
+/// Null, after a refusal, if the call is not allowed.
+const Convention *Translator::conventionOf(const CallInst &Call) {
+  const Function *Callee = knownCallee(Call);
+  if (Callee && Callee->isIntrinsic()) {
+    refuse("there is no intrinsic '" + Callee->getName() + "'");
+    return nullptr;
+  }
   const Convention *Abi =
       findConvention(Callee ? Callee->getCallingConv() : Call.getCallingConv());
-  Type *Ty = Call.getType();
+  if (Abi && Abi->isCallableFrom(Ctx.Abi) &&
+      !Call.getFunctionType()->isVarArg())
+    return Abi;
+  const std::string Name =
+      Callee ? ("'" + Callee->getName() + "'").str() : "a function pointer";
+  const Convention *Allowed = findCallableFrom(Ctx.Abi);
   if (!Abi)
-    return refuse("the calling convention of " + Name + " is not supported",
-                  Ty);
-  if (Abi->IsEntryPoint)
-    return refuse("cannot call " + Name + ", an " + Abi->Name +
-                      " entry point: move its body into a function that both "
-                      "can call",
-                  Ty);
-  if (!Abi->isCallableFrom(Ctx.Abi))
-    return refuse(Twine("an ") + Ctx.Abi.Name + " function cannot call " +
-                      Name + ", whose convention is " + Abi->Name +
-                      " and assumes IEEE mode: make the callee amdgpu_gfx",
-                  Ty);
-  if (Call.getFunctionType()->isVarArg())
-    return refuse("a call with variable arguments is not supported", Ty);
-  Ctx.HasCalls = Ctx.MovesStackPointer = true;
+    refuse("the calling convention of " + Name + " is not supported");
+  else if (Abi->IsEntryPoint)
+    refuse("cannot call " + Name + ", an " + Abi->Name +
+           " entry point: move its body into a function that both can call");
+  else if (Abi->isCallableFrom(Ctx.Abi))
+    refuse("a call with variable arguments is not supported");
+  else
+    refuse(Twine("the convention ") + Ctx.Abi.Name + " cannot call " + Name +
+           ", whose convention is " + Abi->Name +
+           (Abi->Ieee == IeeeSetting::IeeeOn && Ctx.Abi.Ieee != Abi->Ieee
+                ? " and assumes IEEE mode"
+                : "") +
+           (Allowed ? Twine(": make the callee ") + Allowed->Name : Twine()));
+  return nullptr;
+}
 
-  Transfer Plan;
-  Refs Args{scalarOf(Call.getCalledOperand())};
-  if (G[Args[0]].Size != 2)
-    return refuse("a function pointer must have 64 bits", Ty);
-  Plan.Arguments.push_back({.File = Bank::Scalar, .Size = 2});
-  passInputs(Call, *Abi, Plan, Args);
+void Translator::copyByVal(const CallInst &Call, unsigned Index, Ref To,
+                           Align Alignment) {
+  const Value *Arg = Call.getArgOperand(Index);
+  const uint64_t Bytes = Layout.getTypeAllocSize(Call.getParamByValType(Index));
+  const Location From = locate(
+      scalarOf(Arg), Arg->getType()->getPointerAddressSpace(), Alignment, {});
+  const Location Copy = stackSlot(To, Align(4));
+  for (uint64_t Done = 0; Done < Bytes; Done += 16) {
+    const uint64_t Step = std::min<uint64_t>(16, Bytes - Done);
+    storeWords(advance(Copy, Done), loadWords(advance(From, Done), Step), Step);
+  }
+}
 
-  Assigner Places(Ctx, *Abi, Abi->InRegArguments, Abi->Arguments);
-  auto Pass = [&](Ref Word, bool InReg) {
-    if (std::optional<Place> Where = Places.next(InReg)) {
-      Plan.Arguments.push_back(*Where);
-      Args.push_back(Word);
+void Translator::passArguments(const CallInst &Call, const Convention &Abi,
+                               Ref ResultSlot, PlannedCall &Out) {
+  const Function *Callee = knownCallee(Call);
+  Assigner Places(Ctx, Abi, Abi.InRegArguments, Abi.Arguments);
+  auto Pass = [&](Ref Word, bool InReg, bool IsBoolean = false) {
+    if (std::optional<Place> Where = Places.next(InReg, IsBoolean)) {
+      Out.Plan.Arguments.push_back(*Where);
+      Out.Args.push_back(Word);
     } else {
-      storeWords(stackSlot(stackAddress(Places.stack(4, Align(4))), Align(4)),
-                 Word, 4);
+      Out.StackWords.emplace_back(Places.stack(4, Align(4)), Word);
     }
   };
-  Ref ResultSlot = NoRef;
-  if (returnsInMemory(Ty, *Abi)) {
-    ResultSlot =
-        frameAddress(Ctx.addFrameObject(Layout.getTypeAllocSize(Ty), 16), 16);
+  if (ResultSlot)
     Pass(ResultSlot, false);
-  }
   for (auto [Index, Arg] : enumerate(Call.args())) {
-    if (Type *Copied = Call.getParamByValType(Index)) {
-      const uint64_t Bytes = Layout.getTypeAllocSize(Copied);
-      const Align Alignment =
-          Call.getParamAlign(Index).value_or(Layout.getABITypeAlign(Copied));
-      Location From =
-          locate(scalarOf(Arg), Arg->getType()->getPointerAddressSpace(),
-                 Alignment, {});
-      Location To =
-          stackSlot(stackAddress(Places.stack(Bytes, Alignment)), Align(4));
-      for (uint64_t Done = 0; Done < Bytes; Done += 16) {
-        uint64_t Step = std::min<uint64_t>(16, Bytes - Done);
-        storeWords(advance(To, Done), loadWords(advance(From, Done), Step),
-                   Step);
-      }
+    // The callee's own attributes say where it looks.
+    const AttributeSet Attributes =
+        Callee && Callee->getFunctionType() == Call.getFunctionType()
+            ? Callee->getAttributes().getParamAttrs(Index)
+            : Call.getParamAttributes(Index);
+    const bool InReg = Attributes.hasAttribute(Attribute::InReg);
+    Type *Copied = Call.getParamByValType(Index);
+    if (!Copied) {
+      const Refs Words = toRegisters(partsOf(Arg), Arg->getType(), Attributes);
+      Parts Rest = Words;
+      forEachLeaf(Arg->getType(), [&](Type *Leaf) {
+        for (unsigned Count = registerCount(Leaf); Count; --Count)
+          Pass(Rest.consume_front(), InReg, Leaf->isIntegerTy(1));
+      });
       continue;
     }
-    AttributeSet Attributes = Call.getParamAttributes(Index);
-    if (Callee && Index < Callee->arg_size() && !Attributes.hasAttributes())
-      Attributes = Callee->getAttributes().getParamAttrs(Index);
-    for (Ref Word : toRegisters(partsOf(Arg), Arg->getType(), Attributes))
-      Pass(Word, Call.paramHasAttr(Index, Attribute::InReg));
+    const uint64_t Bytes = Layout.getTypeAllocSize(Copied);
+    const Align Alignment =
+        Attributes.getAlignment().value_or(Layout.getABITypeAlign(Copied));
+    const Ref Copy = Abi.ByVal == ByValCopy::AmongArguments
+                         ? stackAddress(Places.stack(Bytes, Alignment))
+                         : frameObject(Bytes, std::max(Alignment, Align(4)));
+    copyByVal(Call, Index, Copy, Alignment);
+    if (Abi.ByVal == ByValCopy::InCallersFrame)
+      Pass(Copy, InReg);
   }
+  Out.StackBytes = Places.StackBytes;
+}
 
+Refs Translator::translateCall(const CallInst &Call) {
+  Type *Ty = Call.getType();
+  const Convention *Abi = conventionOf(Call);
+  if (!Abi)
+    return undefined(Ty);
+  PlannedCall Planned;
+  Transfer &Plan = Planned.Plan;
+  Planned.Args = {scalarOf(Call.getCalledOperand())};
+  if (G[Planned.Args[0]].Size != 2)
+    return refuse("a function pointer must have 64 bits", Ty);
+  Plan.Arguments.push_back({.File = Bank::Scalar, .Size = 2});
+  passInputs(Call, *Abi, Planned);
+  const Ref ResultSlot =
+      returnsInMemory(Ty, *Abi)
+          ? frameObject(Layout.getTypeAllocSize(Ty), Align(16))
+          : NoRef;
+  passArguments(Call, *Abi, ResultSlot, Planned);
+  Plan.Index = Ctx.MF.Calls.size();
+  Ctx.MF.Calls.push_back(describeCall(knownCallee(Call), *Abi));
+  if (planTailCall(Call, *Abi, Planned))
+    return undefined(Ty);
+
+  Ctx.HasCalls = Ctx.MovesStackPointer = true;
+  Ctx.MF.Uses.StackArgumentBytes =
+      std::max(Ctx.MF.Uses.StackArgumentBytes, Planned.StackBytes);
+  for (auto [Offset, Word] : Planned.StackWords)
+    storeWords(stackSlot(stackAddress(Offset), Align(4)), Word, 4);
   Assigner ResultPlaces(Ctx, *Abi, Abi->InRegResults, Abi->Results);
   for (unsigned Count = ResultSlot ? 0 : registerCount(Ty); Count; --Count)
     Plan.Results.push_back(*ResultPlaces.next(false));
   Plan.Clobbers.push_back(
       {.File = Bank::Scalar, .Size = 2, .Register = Abi->ReturnAddress});
-  Plan.Index = Ctx.MF.Calls.size();
-  Ctx.MF.Calls.push_back(describeCall(Callee, *Abi));
-  Refs Results = transfer(Op::call, std::move(Plan), Args);
+  Refs Results = transfer(Op::call, std::move(Plan), Planned.Args);
   if (ResultSlot)
     return loadValue(stackSlot(ResultSlot, Align(16)), Ty);
   Parts Rest = Results;

@@ -118,6 +118,7 @@ private:
   Ref elementAddress(const llvm::GEPOperator &Gep, unsigned Lane);
   Refs elementAddresses(const llvm::GEPOperator &Gep);
   Ref frameAddress(uint64_t Offset, unsigned Align);
+  Ref frameObject(uint64_t Bytes, llvm::Align Align);
   Ref stackAddress(uint64_t Offset);
   Ref allocate(const llvm::AllocaInst &I);
   Ref allocateDynamically(const llvm::AllocaInst &I);
@@ -168,11 +169,30 @@ private:
   Location stackSlot(Ref Pointer, llvm::Align Align);
   void receiveArguments();
   void translateReturn(Parts Values);
+  /// A call whose arguments have their places, but are not yet there.
+  struct PlannedCall {
+    Transfer Plan;
+    Refs Args;
+    llvm::SmallVector<std::pair<uint64_t, Ref>, 0> StackWords;
+    uint64_t StackBytes = 0;
+  };
+  const Convention *conventionOf(const llvm::CallInst &Call);
   void passInputs(const llvm::CallInst &Call, const Convention &Abi,
-                  Transfer &Plan, Refs &Args);
+                  PlannedCall &Out);
+  void copyByVal(const llvm::CallInst &Call, unsigned Index, Ref To,
+                 llvm::Align Align);
+  void passArguments(const llvm::CallInst &Call, const Convention &Abi,
+                     Ref ResultSlot, PlannedCall &Out);
   CallSite describeCall(const llvm::Function *Callee, const Convention &Abi);
   Refs translateCall(const llvm::CallInst &Call);
   Refs transfer(Op Code, Transfer Plan, Parts Args);
+
+  // TailCalls.cpp
+  bool isUniformOnEntry(Ref Value) const;
+  const char *whyNoTailCall(const llvm::CallInst &Call, const Convention &Abi,
+                            const PlannedCall &Planned) const;
+  bool planTailCall(const llvm::CallInst &Call, const Convention &Abi,
+                    PlannedCall &Planned);
 
   // Intrinsics.cpp
   Refs intrinsic(const llvm::CallInst &Call);
@@ -243,6 +263,8 @@ private:
 
   Ref Inputs[unsigned(Input::Count)] = {};
   Ref PackedItemIds = NoRef, ReturnAddress = NoRef, ResultPointer = NoRef;
+  uint64_t ArgumentStackBytes = 0;
+  std::optional<PlannedCall> TailCall; ///< It takes the place of the return.
   unsigned FunctionHints = 0;
   /// Blocks from this one on may run after a write to global memory; so may
   /// the rest of the current block once it has written.

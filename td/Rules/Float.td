@@ -11,7 +11,6 @@ foreach type = [f16, f32, f64] in {
                  ["fmax", "V_MAX"], ["floor", "V_FLOOR"], ["ceil", "V_CEIL"], ["trunc", "V_TRUNC"],
                  ["rint", "V_RNDNE"], ["is_class", "V_CMP_CLASS"]] in
     def : OnVectorsAs<Typed<row[0], type>.Op, Named<row[1], type>.Op>;
-  def : OnVectors<(Typed<"canonicalize", type>.Op $a), (Named<"V_MAX", type>.Op $a, $a)>;
   def : OnVectors<(fneg (Typed<"fmul", type>.Op $a, $b)), (Named<"V_MUL", type>.Op (Neg $a), $b)>;
 
   // The predicate, its opposite, and the relation in the instruction.
@@ -24,6 +23,17 @@ foreach type = [f16, f32, f64] in {
     def : OnVectors<(not_i1 (Typed<row[1], type>.Op $a, $b)), (compare $a, $b)>;
   }
 }
+
+// Outside IEEE mode, v_max lets a signalling NaN through.
+multiclass Canonicalize<ValueType type, FloatConstant one> {
+  defvar pattern = (Typed<"canonicalize", type>.Op $a);
+  def : OnVectors<pattern, (Named<"V_MAX", type>.Op $a, $a)>, Provided<[SurelyIeeeMode]>;
+  def : OnVectors<pattern, (Named<"V_MUL", type>.Op one, $a)>, Except<[SurelyIeeeMode]>;
+}
+defm : Canonicalize<f16, AsHalf<"1">>;
+defm : Canonicalize<f32, AsFloat<"1">>;
+defm : Canonicalize<f64, AsDouble<"1">>;
+
 def : OnVectorsAs<fsub_f16, V_SUB_F16>;
 def : OnVectorsAs<fsub_f32, V_SUB_F32>;
 def : OnVectors<(fsub_f64 $a, $b), (V_ADD_F64 $a, (Neg $b))>;

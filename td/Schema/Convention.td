@@ -27,6 +27,17 @@ def Nobody : Waiter;
 def Callee : Waiter;
 def CallerIfKnown : Waiter; // The callee, unless all its callers are known.
 
+// The IEEE bit of the mode register, which no call switches.
+class IeeeSetting;
+def IeeeOn : IeeeSetting;
+def IeeeOff : IeeeSetting;
+def IeeeOfCaller : IeeeSetting; // The code must be right with either.
+
+// Where a caller puts its copy of a `byval` argument.
+class ByValCopy;
+def AmongArguments : ByValCopy; // On the stack; no pointer is passed.
+def InCallersFrame : ByValCopy; // A pointer to it is passed.
+
 // Where a callee finds one of the inputs that `Input` in Resources.h lists.
 class Passes<string input, Run where> {
   string Input = input;
@@ -42,6 +53,9 @@ class Convention<string spelling, int number> {
   ReturnKind Return = Jump;
   Waiter WaitsForArguments = Callee;
   Waiter WaitsForResults = Callee;
+  IeeeSetting Ieee = IeeeOn;
+  ByValCopy ByVal = AmongArguments;
+  bit BooleansOnStack = false; // Arguments of type i1, though not vectors of it.
 
   Run InRegArguments = NoRegisters;
   Run Arguments = NoRegisters;

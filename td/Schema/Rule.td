@@ -127,7 +127,8 @@ class FloatCondition<string name> : Condition {
 }
 def KeepsF32Denormals : FloatCondition<"Denormals32">;
 def KeepsF64Denormals : FloatCondition<"Denormals64">;
-def IeeeMode : FloatCondition<"Ieee">;
+def IeeeMode : FloatCondition<"Ieee">; // It may be on,
+def SurelyIeeeMode : FloatCondition<"SurelyIeee">; // and cannot be off.
 def ClampsNaNToZero : FloatCondition<"Dx10Clamp">;
 
 // Of the rules that match, the one that asks for most wins, and a tie is an
