@@ -67,9 +67,8 @@ void checkCall(const Record *Rule, const Record *Caller, const Record *Callee) {
   if (Ieee->getName() != "IeeeOfCaller" &&
       Ieee != Caller->getValueAsDef("Ieee"))
     Refuse("they differ in Ieee");
-  for (const StringRef Shared : {"StackDescriptor", "StackPointer"})
-    if (field(Caller, Shared) != field(Callee, Shared))
-      Refuse("they differ in " + Shared);
+  if (field(Caller, "StackPointer") != field(Callee, "StackPointer"))
+    Refuse("they differ in StackPointer");
   for (const StringRef Kept : {"StackPointer", "FramePointer"})
     if ((field(Caller, Kept) & ~field(Callee, "Preserved")).any())
       Refuse("the caller's " + Kept + " is not preserved");

@@ -83,18 +83,14 @@ readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
 
   std::unique_ptr<Module> M;
   if (identify_magic(Input.getBuffer()) != file_magic::bitcode) {
-    Context.setDiscardValueNames(false);
     if (Error Failure = parseText(Input, LayoutFor, Context).moveInto(M))
       return Failure;
-  } else {
-    // The names of local values would only cost time; text needs them.
-    Context.setDiscardValueNames(true);
-    if (Error Failure =
-            parseBitcodeFile(Input, Context, ParserCallbacks(LayoutFor))
-                .moveInto(M))
-      return createStringError(
-          Input.getBufferIdentifier() +
-          ": cannot read the bitcode: " + toString(std::move(Failure)));
+  } else if (Error Failure =
+                 parseBitcodeFile(Input, Context, ParserCallbacks(LayoutFor))
+                     .moveInto(M)) {
+    return createStringError(
+        Input.getBufferIdentifier() +
+        ": cannot read the bitcode: " + toString(std::move(Failure)));
   }
   M->setTargetTriple(Chosen);
   if (Error Failure = verify(*M))

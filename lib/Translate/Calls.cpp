@@ -202,9 +202,10 @@ void Translator::passInputs(const CallInst &Call, const Convention &Abi,
   Wanted.Bits &= Ctx.Info.Needs.Bits;
   if (Ctx.usesBufferScratch() &&
       Ctx.Abi.StackDescriptor != Abi.StackDescriptor) {
-    Plan.Arguments.push_back(
+    Out.Plan.Arguments.push_back(
         {.File = Bank::Scalar, .Size = 4, .Register = Abi.StackDescriptor});
-    Args.push_back(B.add(Op::read_register, 4, {}, Ctx.Abi.StackDescriptor));
+    Out.Args.push_back(
+        B.add(Op::read_register, 4, {}, Ctx.Abi.StackDescriptor));
   }
   Ref ItemIds = NoRef;
   for (auto [Index, Run] : enumerate(Abi.Inputs)) {

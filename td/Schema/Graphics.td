@@ -6,6 +6,7 @@
 class ShaderStage<string spelling, int number> : Convention<spelling, number> {
   let IsEntryPoint = true;
   let Return = FallThrough;
+  let Ieee = IeeeOff;
   let WaitsForArguments = Nobody;
   let WaitsForResults = Callee; // The next part does not know what is in flight.
   let InRegArguments = Sgprs<0, 63>;
