@@ -60,3 +60,24 @@ define amdgpu_kernel void @wide_product(i32 %x, ptr addrspace(1) %out) {
   store i64 %product, ptr addrspace(1) %out
   ret void
 }
+
+; An output may lie among the clobbered registers.
+; LAUNCH: clobbered_output grid=1 block=2
+; OUT: i32 7 8
+define amdgpu_kernel void @clobbered_output(ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %seven = call i32 asm "v_mov_b32 v0, 9\0Av_mov_b32 v2, 9\0Av_mov_b32 $0, 7", "={v1},~{v[0:2]}"()
+  %sum = add i32 %seven, %lane
+  %to = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %sum, ptr addrspace(1) %to
+  ret void
+}
+
+; LAUNCH: largest grid=1 block=6
+; INOUT: f32 2.5 -> 5
+define amdgpu_kernel void @largest(ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %value = uitofp i32 %lane to float
+  %old = call float @llvm.amdgcn.global.atomic.fmax.num(ptr addrspace(1) %out, float %value)
+  ret void
+}

@@ -1,10 +1,11 @@
-// Rewrites the rare target-independent intrinsics that are a constant, or a few
-// ordinary instructions.
+// Rewrites the rare intrinsics that are a constant, or a few ordinary
+// instructions.
 
 #include "Prepare/Blocks.h"
 #include "Prepare/Steps.h"
 
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 
@@ -146,6 +147,18 @@ Value *fractionAndWhole(Builder &B, IntrinsicInst &Call) {
   return B.CreateInsertValue(Both, Whole, 1);
 }
 
+/// Whoever names the instruction knows that it works on the memory.
+template <AtomicRMWInst::BinOp Op>
+Value *nativeUpdate(Builder &B, IntrinsicInst &Call) {
+  LLVMContext &Context = B.getContext();
+  Instruction *Update = B.CreateAtomicRMW(
+      Op, Call.getArgOperand(0), Call.getArgOperand(1), std::nullopt,
+      AtomicOrdering::Monotonic, Context.getOrInsertSyncScopeID("agent"));
+  Update->setMetadata("amdgpu.no.fine.grained.memory",
+                      MDNode::get(Context, {}));
+  return Update;
+}
+
 /// Multiplies at twice the width.
 template <bool Signed, bool Saturating>
 Value *fixedPointProduct(Builder &B, IntrinsicInst &Call) {
@@ -200,6 +213,12 @@ Rewrite rewriteOf(Intrinsic::ID Id) {
     return integerPower;
   case Intrinsic::modf:
     return fractionAndWhole;
+  case amdgcn_flat_atomic_fmax_num:
+  case amdgcn_global_atomic_fmax_num:
+    return nativeUpdate<AtomicRMWInst::FMax>;
+  case amdgcn_flat_atomic_fmin_num:
+  case amdgcn_global_atomic_fmin_num:
+    return nativeUpdate<AtomicRMWInst::FMin>;
   case smul_fix:
     return fixedPointProduct<true, false>;
   case umul_fix:

@@ -60,6 +60,25 @@ static std::optional<Place> placeFor(const Target &Machine, StringRef Code,
   return Size && Size <= 32 ? std::optional(Where) : std::nullopt;
 }
 
+/// Leaves out the registers that an output names.
+static void addClobber(Transfer &Plan, const Place &Where) {
+  bool Extends = false;
+  for (unsigned Register :
+       seq<unsigned>(Where.Register, Where.Register + Where.Size)) {
+    const bool Free = none_of(Plan.Results, [&](const Place &Output) {
+      return Register - Output.Register < Output.Size;
+    });
+    if (Free && Extends) {
+      ++Plan.Clobbers.back().Size;
+    } else if (Free) {
+      Plan.Clobbers.push_back(Where);
+      Plan.Clobbers.back().Register = Register;
+      Plan.Clobbers.back().Size = 1;
+    }
+    Extends = Free;
+  }
+}
+
 Refs Translator::inlineAsm(const CallInst &Call) {
   const auto *Asm = cast<InlineAsm>(Call.getCalledOperand());
   // Drivers hide a value from LLVM's optimisers behind a comment. What that
@@ -96,7 +115,7 @@ Refs Translator::inlineAsm(const CallInst &Call) {
     if (Constraint.Type == InlineAsm::isClobber) {
       Where = namedPlace(Machine, Code);
       if (Where && Where->Register != reg::M0)
-        Plan.Clobbers.push_back(*Where);
+        addClobber(Plan, *Where);
       continue;
     }
     if (Constraint.Type == InlineAsm::isOutput && !Constraint.isIndirect) {

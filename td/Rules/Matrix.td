@@ -177,6 +177,9 @@ multiclass LoadsToLds<int bytes, Instruction instruction> {
     def : Rule<(load_to_lds $from, $to, bytes, $offset, policy), (Then (Into<M0> $to), both)>;
     def : Rule<(load_to_lds $from, $to, bytes, $offset, !add(policy, Sc1.Mask)),
                (Then (Into<M0> $to), (Sc1 both))>, Provided<[Gfx940]>;
+    defvar withDlc = (load_to_lds $from, $to, bytes, $offset, !add(policy, Dlc.Mask));
+    def : Rule<withDlc, (Then (Into<M0> $to), (Dlc both))>, Provided<[Gfx10]>;
+    def : Rule<withDlc, (Then (Into<M0> $to), both)>, Except<[Gfx10]>;
   }
 }
 defm : LoadsToLds<1, GLOBAL_LOAD_LDS_UBYTE>;
