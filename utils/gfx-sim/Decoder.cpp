@@ -69,8 +69,12 @@ struct Decoder::Disassembler {
     MCInst Inst;
     U64 Size;
     raw_string_ostream WarningStream(Warnings), TextStream(I.Text);
-    if (Reader->getInstruction(Inst, Size, Bytes, I.Address, WarningStream) !=
-        MCDisassembler::Success)
+    // The disassembler crashes on a literal that is cut short.
+    std::array<U8, 32> Padded = {};
+    copy(Bytes.take_front(Padded.size()), Padded.begin());
+    if (Reader->getInstruction(Inst, Size, Padded, I.Address, WarningStream) !=
+            MCDisassembler::Success ||
+        Size > Bytes.size())
       return false;
     Printer->printInst(&Inst, I.Address, "", *Subtarget, TextStream);
     I.Text = StringRef(I.Text).trim().str();

@@ -3,6 +3,8 @@
 #include "HazardTerms.h"
 #include "Machine.h"
 
+#include "llvm/ADT/Sequence.h"
+
 using namespace llvm;
 
 namespace gfxsim {
@@ -53,9 +55,10 @@ U64 HazardTracker::findHazard(const Instruction &I) {
     ArrayRef<Trigger> List = Open[Index];
     if (!within(Now - List.back().At, Rule.Window))
       Armed &= ~(U64(1) << Index);
-    for (size_t N = List.size();
-         N-- && within(Now - List[N].At, Rule.Window);) {
+    for (size_t N : reverse(seq(List.size()))) {
       const Trigger &T = List[N];
+      if (!within(Now - T.At, Rule.Window))
+        break;
       if (!Rule.Trips(
               {*T.I, I, Now - T.At, W.M.Cpu, T, List.drop_front(N + 1)}))
         continue;
