@@ -81,7 +81,7 @@ std::vector<uint64_t> BankAssigner::order() const {
     const bool ArrivesInPlace =
         Hint && Start < Live.BlockStarts[1] &&
         MF.Registers[Hints[Hint].Partner].Fixed != Unassigned;
-    const uint64_t Rank = Reg.Fixed != Unassigned            ? 0
+    const uint64_t Rank = Reg.isFixed()                      ? 0
                           : Reg.HoldsLanes || ArrivesInPlace ? 1
                           : Reg.Size > 2                     ? 2
                           : Reg.Size > 1                     ? 3

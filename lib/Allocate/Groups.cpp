@@ -2,6 +2,8 @@
 
 #include "Machine/Masks.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -70,21 +72,26 @@ Groups::Member Groups::find(uint32_t Reg) {
   return Own;
 }
 
-void Groups::tryToJoin(Operand A, Operand B) {
+void Groups::tryToJoin(Operand A, Operand B, bool EvenIfFixed) {
   auto [Wide, WideAt] = find(A.Value);
   auto [Narrow, NarrowAt] = find(B.Value);
   int Offset = int(WideAt + A.Offset) - int(NarrowAt + B.Offset);
-  // Between equals the older leads, which keeps the way to it short.
-  if (std::pair(MF.Registers[Wide].Size, Narrow) <
-      std::pair(MF.Registers[Narrow].Size, Wide)) {
+  // Between equals a fixed one leads, or else the older, which keeps the way to
+  // it short.
+  auto Rank = [&](uint32_t Reg) {
+    return std::tuple(MF.Registers[Reg].Size, MF.Registers[Reg].isFixed(),
+                      ~Reg);
+  };
+  if (Rank(Wide) < Rank(Narrow)) {
     std::swap(Wide, Narrow);
     Offset = -Offset;
   }
   const VirtualRegister &Outer = MF.Registers[Wide],
                         &Inner = MF.Registers[Narrow];
-  if (Wide == Narrow || Outer.Fixed != VirtualRegister::Anywhere ||
-      Inner.Fixed != VirtualRegister::Anywhere || Offset < 0 ||
-      Offset + Inner.Size > Outer.Size ||
+  if ((Outer.isFixed() && (!EvenIfFixed || Outer.Fixed == reg::VCC)) ||
+      (Inner.isFixed() && Inner.Fixed != Outer.Fixed))
+    return;
+  if (Wide == Narrow || Offset < 0 || Offset + Inner.Size > Outer.Size ||
       Offset %
           tupleAlignment(MF.Machine, Inner.File == Bank::Scalar, Inner.Size))
     return;
@@ -96,6 +103,25 @@ void Groups::tryToJoin(Operand A, Operand B) {
   for (unsigned Word = 0; Word != Inner.Size; ++Word)
     merge(Into[Word], From[Word]);
   Members[Narrow] = {Wide, uint32_t(Offset)};
+}
+
+/// Makes one group of all that must be in one physical register, so that its
+/// columns tell the whole story of that register. Returns whether they do.
+bool Groups::joinEqualFixedRegisters() {
+  if (!MF.Calls.empty() || !MF.AsmTexts.empty())
+    return false;
+  SmallDenseMap<unsigned, uint32_t, 32> Owners;
+  for (auto [Index, Reg] : enumerate(MF.Registers)) {
+    for (unsigned Word = 0;
+         Word != Reg.Size && Reg.isFixed() && Reg.Fixed != reg::VCC; ++Word) {
+      const uint32_t Owner =
+          Owners.try_emplace(Reg.Fixed + Word, Index).first->second;
+      tryToJoin(Operand::virt(Owner, 1), Operand::virt(Index, 1), true);
+      if (find(Owner).Leader != find(Index).Leader)
+        return false;
+    }
+  }
+  return true;
 }
 
 Groups::Groups(const MachineFunction &MF, Liveness &Live) : MF(MF), Live(Live) {
@@ -113,6 +139,12 @@ Groups::Groups(const MachineFunction &MF, Liveness &Live) : MF(MF), Live(Live) {
     for (const Liveness::Copy &Each : Live.Copies)
       if (std::min(Each.LoopDepth, DeepEnough) == Depth)
         tryToJoin(Each.To, Each.From);
+  // Last, since a fixed register cannot become part of a tuple.
+  if (joinEqualFixedRegisters())
+    for (const Liveness::Copy &Each : Live.Copies)
+      if (MF.Registers[Each.To.Value].isFixed() ||
+          MF.Registers[Each.From.Value].isFixed())
+        tryToJoin(Each.To, Each.From, true);
   for (uint32_t Reg = 0; Reg != MF.Registers.size(); ++Reg)
     find(Reg);
   for (Column &Each : Columns)

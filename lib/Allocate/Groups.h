@@ -47,7 +47,8 @@ private:
   };
 
   Member find(uint32_t Reg);
-  void tryToJoin(Operand A, Operand B);
+  void tryToJoin(Operand A, Operand B, bool EvenIfFixed = false);
+  bool joinEqualFixedRegisters();
   static bool interfere(const Column &A, const Column &B);
   void insert(Column &Into, Segment New);
   void merge(Column &Into, Column &From);

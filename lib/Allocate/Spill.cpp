@@ -33,8 +33,7 @@ void Spiller::surveyColumns() {
       Facts.File = Info.File;
       Facts.Cost += Live.Units[Unit].Cost;
       ++Facts.NumUnits;
-      Facts.CanSpill |= Info.Fixed == VirtualRegister::Anywhere &&
-                        Info.File != Bank::Accumulator &&
+      Facts.CanSpill |= !Info.isFixed() && Info.File != Bank::Accumulator &&
                         Live.Units[Unit].Cost > 0 && !State.IsMinimal[Unit];
     }
   }
@@ -227,7 +226,7 @@ std::vector<Home> Spiller::findHomes() {
     for (uint32_t Unit = Live.FirstUnit[Reg],
                   Column = All.columnOf(Operand::virt(Reg, 1));
          Unit != Live.FirstUnit[Reg + 1]; ++Unit, ++Column)
-      if (!State.IsMinimal[Unit])
+      if (!State.IsMinimal[Unit] && !MF.Registers[Reg].isFixed())
         OfUnit[Unit] = OfColumn[Column];
   return OfUnit;
 }

@@ -38,6 +38,8 @@ struct VirtualRegister {
   /// A vector register whose inactive lanes matter too. It follows the wave's
   /// graph, and a copy under another EXEC does not hold the same value.
   bool IsWholeWave = false;
+
+  bool isFixed() const { return Fixed != Anywhere; }
 };
 
 /// Blocks are in layout order. A block runs into the next one unless it ends

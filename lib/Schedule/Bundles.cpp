@@ -24,7 +24,7 @@ void BlockBundles::classify(const Inst &I, Bundle &B) const {
     if (!Each.isVirt())
       continue;
     const VirtualRegister &Reg = MF.Registers[Each.Value];
-    B.Stays |= Reg.IsVariable || Reg.Fixed != VirtualRegister::Anywhere;
+    B.Stays |= Reg.IsVariable || Reg.isFixed();
   }
 }
 

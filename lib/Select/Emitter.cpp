@@ -199,6 +199,8 @@ private:
     }
     if (Source.isImm() && constantFits(Source, Wanted, MayBeLiteral))
       return;
+    const bool Repeats =
+        Source.isImm() && std::exchange(LastConstant, Source) == Source;
     if (Source.isPhys() && Source.Value == reg::M0 &&
         Info.is(trait::SelectsLane))
       return;
@@ -211,7 +213,7 @@ private:
       return;
     }
     if (Wanted.accepts(accept::Sgpr | accept::Vcc) &&
-        (!TakesLanes || !Source.isImm() || NumOnBus < BusLimit)) {
+        (!TakesLanes || !Source.isImm() || Repeats || NumOnBus < BusLimit)) {
       Source = Out.inBank(Bank::Scalar, Source);
       if (takeBus(Source) || !TakesLanes)
         return;
@@ -223,7 +225,7 @@ private:
   const InstrInfo &Info;
   MutableArrayRef<Operand> Sources;
   const unsigned BusLimit;
-  Operand OnBus[16];
+  Operand OnBus[16], LastConstant;
   unsigned NumOnBus = 0;
   bool HasLiteral = false;
 };

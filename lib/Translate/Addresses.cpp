@@ -78,21 +78,48 @@ int64_t Translator::constantIn(const Value *Index, Extension Kind,
   }
 }
 
+/// Takes from a sum that may wrap as much of its constant as cannot make it
+/// wrap.
+Ref Translator::withoutSafeConstant(Ref Index, bool Signed,
+                                    uint64_t &Constant) {
+  const Node Sum = G[Index];
+  if (Sum.Code != Op::add_i32 || !G[Sum.Args[1]].isConstant())
+    return Index;
+  const Facts Known = G[Sum.Args[0]].Known;
+  const uint32_t Whole = G[Sum.Args[1]].Args[0];
+  const bool HasRoom =
+      Whole < 1U << 30 && (Signed ? Known.SignBits > 1 : Known.LeadingZeros);
+  Constant = HasRoom ? Whole
+                     : Whole & maskTrailingOnes<uint32_t>(
+                                   std::min<unsigned>(Known.TrailingZeros, 31));
+  return B(Op::add_i32, Sum.Args[0], B.constant(Whole - Constant));
+}
+
 /// Adds the terms of Scale times the index, less what constantIn finds.
 void Translator::collectTerms(const Value *Index, Extension Kind,
-                              unsigned Depth, const APInt &Scale, Refs &Terms) {
+                              unsigned Depth, const APInt &Scale, Refs &Terms,
+                              uint64_t &Offset) {
   if (isa<ConstantInt>(Index))
     return;
-  if (!constantIn(Index, Kind, Depth)) {
-    Integer Wide = Ints.resize(integerOf(Index), Scale.getBitWidth(),
-                               Kind == Extension::Sign);
+  if (!constantIn(Index, Kind, Depth) &&
+      !(Depth && Kind == Extension::None && isa<SExtInst, ZExtInst>(Index))) {
+    Integer Narrow = integerOf(Index);
+    if (Narrow.Bits == 32 && Kind != Extension::None) {
+      uint64_t Constant = 0;
+      Narrow.Parts = {withoutSafeConstant(Narrow.value(),
+                                          Kind == Extension::Sign, Constant)};
+      Offset += Constant * Scale.getZExtValue();
+    }
+    Integer Wide =
+        Ints.resize(Narrow, Scale.getBitWidth(), Kind == Extension::Sign);
     Terms.push_back(
         Ints.binary(Instruction::Mul, Wide, Ints.constant(Scale)).value());
     return;
   }
   const auto &I = cast<Instruction>(*Index);
   auto Collect = [&](unsigned Operand, Extension Inner, const APInt &Factor) {
-    collectTerms(I.getOperand(Operand), Inner, Depth - 1, Factor, Terms);
+    collectTerms(I.getOperand(Operand), Inner, Depth - 1, Factor, Terms,
+                 Offset);
   };
   switch (I.getOpcode()) {
   case Instruction::SExt:
@@ -140,7 +167,7 @@ Ref Translator::elementAddress(const GEPOperator &Gep, unsigned Lane) {
     } else {
       Extension Kind = IndexBits < Bits ? Extension::Sign : Extension::None;
       Offset += Stride * constantIn(Index, Kind, ConstantSearchDepth);
-      collectTerms(Index, Kind, ConstantSearchDepth, Scale, Terms);
+      collectTerms(Index, Kind, ConstantSearchDepth, Scale, Terms, Offset);
     }
   }
   // The oldest terms first, so that their sum can leave a loop.

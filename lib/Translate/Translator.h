@@ -114,7 +114,8 @@ private:
   Ref offsetBy(Ref Pointer, int64_t Offset, bool BaseIsValid = true);
   int64_t constantIn(const llvm::Value *Index, Extension Kind, unsigned Depth);
   void collectTerms(const llvm::Value *Index, Extension Kind, unsigned Depth,
-                    const llvm::APInt &Scale, Refs &Terms);
+                    const llvm::APInt &Scale, Refs &Terms, uint64_t &Offset);
+  Ref withoutSafeConstant(Ref Index, bool Signed, uint64_t &Constant);
   Ref elementAddress(const llvm::GEPOperator &Gep, unsigned Lane);
   Refs elementAddresses(const llvm::GEPOperator &Gep);
   Ref frameAddress(uint64_t Offset, unsigned Align);

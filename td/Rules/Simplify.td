@@ -70,6 +70,11 @@ def : Rewrite<(fshl_i32 $a, $a, $n), (fshr_i32 $a, $a, (sub_i32 0, $n))>;
 //===-- Fields -------------------------------------------------------------===//
 
 def : Rewrite<(and_i32 (lshr_i32 $a, amount:$k), low_mask:$m), (ubfe $a, $k, (ctpop_i32 $m))>;
+// A byte that is scaled as an index; its shift can join an addition.
+def : Rewrite<(and_i32 (lshr_i32 $a, amount:$k), imm:$m),
+              (shl_i32 (ubfe $a, (add_i32 $k, (cttz_i32 $m)), 8), (cttz_i32 $m))>,
+      Where<(and_i32 (eq_i32 (lshr_i32 $m, (cttz_i32 $m)), 0xff),
+                     (and_i32 (ule_i32 (add_i32 $k, (cttz_i32 $m)), 24), (ult_i32 0xff, $m)))>, Fallback;
 def : Rewrite<(and_i32 (ubfe $a, $k, $w), low_mask:$m), (ubfe $a, $k, (umin_i32 $w, (ctpop_i32 $m)))>;
 def : Rewrite<(lshr_i32 (ubfe $a, imm:$j, imm:$w), amount:$k), (ubfe $a, (add_i32 $j, $k), (sub_i32 $w, $k))>,
       Where<(ult_i32 $k, $w)>;
