@@ -147,6 +147,7 @@ unsigned DependencyWriter::addInstruction(const Instruction &I,
   if (!IsNew)
     return Entry->second;
   std::vector<std::string> Rows;
+  Rows.reserve(Own.size());
   for (const HazardRole &R : Own)
     Rows.push_back(braces(R.Operands, R.First, R.Count, R.Distance, R.Hazard,
                           enumerator("HazardRole::Part", R.Plays), R.Implicit,

@@ -110,6 +110,8 @@ HazardInfo HazardSet::read(const Record *Def) const {
           .Default(std::nullopt);
   if (!Link)
     PrintFatalError(Def, "Link is \"Same\", \"Any\" or \"Inherit\"");
+  if (*Link != HazardLink::Same && Info.Follows == HazardInfo::None)
+    PrintFatalError(Def, "Link means nothing without Follows");
   Info.Link = *Link;
   Info.SameRegister = Def->getValueAsBit("SameRegister");
   Info.InPairs = Def->getValueAsBit("InPairs");
@@ -151,8 +153,8 @@ void HazardSet::addParties(unsigned Hazard, StringRef List,
                                            "SameRegister must be false");
     if (Part == HazardRole::Starts) {
       Info.Distance = std::max(Info.Distance, Role.Distance);
-      Info.First = Role.First;
-      Info.Count = Role.Count;
+      Info.First = Inherits ? Infos[Info.Follows].First : Role.First;
+      Info.Count = Inherits ? Infos[Info.Follows].Count : Role.Count;
     }
   }
 }

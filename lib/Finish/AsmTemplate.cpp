@@ -234,8 +234,8 @@ bool AsmTemplate::parseOperands(StringRef Text, Line &Result) {
   SplitString(Text, Words);
   for (StringRef Word : Words) {
     auto [Name, Number] = Word.split(':');
-    Option &New = Result.Options.emplace_back(Option{Name});
-    if (Name != Word && !(New.Number = parseValue(Number)))
+    Result.Options.push_back({Name, parseValue(Number)});
+    if (Name != Word && !Result.Options.back().Number)
       return false;
   }
   return true;

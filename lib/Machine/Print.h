@@ -5,9 +5,7 @@
 
 #include "Machine/Function.h"
 
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace gfxgen {
 
