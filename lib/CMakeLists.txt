@@ -10,6 +10,6 @@ set_target_properties(gfxgen-core PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 if(GFXGEN_SANITIZE)
   target_compile_options(gfxgen-core PUBLIC
-    -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
+    -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only)
   target_link_options(gfxgen-core PUBLIC -fsanitize=${GFXGEN_SANITIZE})
 endif()

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 lit=(/usr/lib/llvm-22/bin/lit -sv -Dsanitizer)
 
 build() {
-  cmake -G Ninja -B "$1" -DGFXGEN_SANITIZE="$2" -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG"
+  cmake -G Ninja -B "$1" -DGFXGEN_SANITIZE="$2"
   ninja -C "$1"
 }
 

@@ -240,10 +240,6 @@ CallSite Translator::describeCall(const Function *Callee,
 /// Null, after a refusal, if the call is not allowed.
 const Convention *Translator::conventionOf(const CallInst &Call) {
   const Function *Callee = knownCallee(Call);
-  if (Callee && Callee->isIntrinsic()) {
-    refuse("there is no intrinsic '" + Callee->getName() + "'");
-    return nullptr;
-  }
   const Convention *Abi =
       findConvention(Callee ? Callee->getCallingConv() : Call.getCallingConv());
   if (Abi && Abi->isCallableFrom(Ctx.Abi) &&

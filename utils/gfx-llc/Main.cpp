@@ -16,7 +16,6 @@
 
 #include <csignal>
 #include <malloc.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -30,18 +29,6 @@ constexpr bool IsSanitized = GFXGEN_SANITIZED;
 constexpr size_t GuardStackBytes = 1 << 16;
 /// Many times what any sound input takes.
 constexpr size_t ReaderBytes = 512 << 20, ReaderBytesPerByte = 1000;
-constexpr size_t HugePageBytes = 2 << 20, HeapStepBytes = 64 << 20;
-/// A smaller input touches too few pages to repay the clearing of a huge one.
-constexpr size_t HugePageInputBytes = 24 << 10;
-
-/// Page faults would take a tenth of a run.
-void useHugePages() {
-  void *Probe = malloc(HugePageBytes);
-  const uintptr_t Start = alignTo(uintptr_t(Probe), HugePageBytes);
-  madvise(static_cast<char *>(Probe) + (Start - uintptr_t(Probe)),
-          uintptr_t(sbrk(0)) - Start, MADV_HUGEPAGE);
-  free(Probe);
-}
 
 /// Leaves without tearing anything down: that takes as long as some passes.
 [[noreturn]] void leave(Error Failure) {
@@ -118,9 +105,6 @@ Expected<std::unique_ptr<Module>> readInput(const CommandLine &Line,
   if (!Buffer)
     return createStringError("cannot read '" + Line.input() +
                              "': " + Buffer.getError().message());
-  if ((*Buffer)->getBufferSize() > HugePageInputBytes && !IsSanitized &&
-      !getenv("NOHUGE"))
-    useHugePages();
   const ReaderGuard Guard((*Buffer)->getBufferSize());
   return readModule(**Buffer, Line.Triple, Context);
 }
@@ -186,9 +170,9 @@ bool printInformation(const CommandLine &Line) {
 
 int main(int Count, char **Arguments) {
   // Fewer and larger requests to the kernel, and nothing handed back to it.
-  mallopt(M_TOP_PAD, HeapStepBytes);
-  mallopt(M_MMAP_THRESHOLD, HeapStepBytes / 4);
-  mallopt(M_TRIM_THRESHOLD, HeapStepBytes * 4);
+  mallopt(M_TOP_PAD, 4 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     leave(createStringError(Twine(Reason)));
   });
