@@ -15,6 +15,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 option(GFXGEN_WERROR "Treat compiler warnings as errors" OFF)
 set(GFXGEN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+string(COMPARE NOTEQUAL "${GFXGEN_SANITIZE}" "" GFXGEN_SANITIZED)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

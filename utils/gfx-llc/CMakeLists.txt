@@ -1,6 +1,6 @@
 add_library(gfx-llc-main OBJECT Main.cpp)
 target_compile_definitions(gfx-llc-main PRIVATE
-  GFXGEN_VERSION="${PROJECT_VERSION}" GFXGEN_SANITIZED=$<BOOL:${GFXGEN_SANITIZE}>)
+  GFXGEN_VERSION="${PROJECT_VERSION}" GFXGEN_SANITIZED=$<BOOL:${GFXGEN_SANITIZED}>)
 target_link_libraries(gfx-llc-main PUBLIC gfxgen-core gfxgen-private-llvm)
 
 add_executable(gfx-llc)

@@ -4,7 +4,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # LLVM keeps tables until the process ends, so the library is never unloaded.
 target_link_options(gfxgen PRIVATE
   LINKER:--version-script=${exports} LINKER:--as-needed LINKER:-z,nodelete
-  $<$<NOT:$<BOOL:${GFXGEN_SANITIZE}>>:LINKER:-z,defs>)
+  $<$<NOT:$<BOOL:${GFXGEN_SANITIZED}>>:LINKER:-z,defs>)
 set_target_properties(gfxgen PROPERTIES
   LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_definitions(gfxgen PRIVATE GFXGEN_VERSION="${PROJECT_VERSION}")
