@@ -38,6 +38,18 @@ static const Target &amdgpuTarget(const Triple &Name) {
   return *Found;
 }
 
+namespace {
+
+/// The disassembler crashes on a literal that lies beyond the bytes that it was
+/// given, or beyond the processor's longest instruction. So it always gets
+/// more.
+struct RoomForLiterals : MCAsmInfo {
+  static constexpr unsigned Bytes = 32;
+  RoomForLiterals() { MaxInstLength = Bytes; }
+};
+
+} // namespace
+
 struct Decoder::Disassembler {
   Triple Name{"amdgcn-amd-amdhsa"};
   const Target &Amdgpu = amdgpuTarget(Name);
@@ -47,6 +59,7 @@ struct Decoder::Disassembler {
       Amdgpu.createMCAsmInfo(*Registers, Name, Options)};
   std::unique_ptr<MCInstrInfo> Opcodes{Amdgpu.createMCInstrInfo()};
   std::unique_ptr<MCSubtargetInfo> Subtarget;
+  RoomForLiterals Room;
   MCContext Context;
   std::unique_ptr<MCDisassembler> Reader;
   std::unique_ptr<MCInstPrinter> Printer;
@@ -54,7 +67,7 @@ struct Decoder::Disassembler {
   Disassembler(const Processor &Cpu, unsigned WaveSize)
       : Subtarget(Amdgpu.createMCSubtargetInfo(Name, Cpu.Name,
                                                features(Cpu, WaveSize))),
-        Context(Name, Syntax.get(), Registers.get(), Subtarget.get()),
+        Context(Name, &Room, Registers.get(), Subtarget.get()),
         Reader(Amdgpu.createMCDisassembler(*Subtarget, Context)),
         Printer(Amdgpu.createMCInstPrinter(Name, 0, *Syntax, *Opcodes,
                                            *Registers)) {}
@@ -69,8 +82,7 @@ struct Decoder::Disassembler {
     MCInst Inst;
     U64 Size;
     raw_string_ostream WarningStream(Warnings), TextStream(I.Text);
-    // The disassembler crashes on a literal that is cut short.
-    std::array<U8, 32> Padded = {};
+    std::array<U8, RoomForLiterals::Bytes> Padded = {};
     copy(Bytes.take_front(Padded.size()), Padded.begin());
     if (Reader->getInstruction(Inst, Size, Padded, I.Address, WarningStream) !=
             MCDisassembler::Success ||
@@ -176,6 +188,9 @@ const Instruction *Decoder::fetch(U64 Address) {
   if (StringRef(Warnings).contains("aligned") ||
       StringRef(I.Text).contains("_Align2"))
     B.refuse("misaligned-tuple", "a register tuple is not aligned");
+  else if (M.Cpu.Generation == 9 && I.Size > 8 && I.Size != 16)
+    B.refuse("illegal-instruction",
+             "only 32-bit encodings take a literal on this processor");
   else if (StringRef(I.Text).contains("/*"))
     B.refuse("illegal-instruction", "an operand is not allowed here");
   else
