@@ -185,7 +185,9 @@ bool AsmTemplate::Builder::build() {
       return false;
   for (auto [Index, Op] : enumerate(I.operands())) {
     unsigned Result = Shape.operand(Index).SameAs;
-    if (Result != NoOperand && Op.isNone())
+    if (Result != NoOperand && Op.isNone() &&
+        (!Info.operand(Index).accepts(accept::Absent) ||
+         I.Flags & (flag::Tfe | flag::Lwe)))
       Op = I[Result];
   }
   return OptionsTaken == Text.Options.size();

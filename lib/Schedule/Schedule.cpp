@@ -18,9 +18,14 @@ void schedule(Context &Ctx) {
     Pressure = PressureEstimate(Ctx.MF);
   const unsigned Needed =
       std::min<unsigned>(Pressure.Peak.Vectors + 2 * Slack, Most.Vgprs);
-  startLoadsEarly(Ctx.MF, Pressure,
-                  {int32_t(Most.Sgprs) - 3 * Slack,
-                   LimitFor(Machine.occupancy(0, Needed))});
+  Demand Limit{int32_t(Most.Sgprs) - 3 * Slack,
+               LimitFor(Machine.occupancy(0, Needed))};
+  startLoadsEarly(Ctx.MF, Pressure, Limit);
+  if (!Machine.limits().VectorDelays)
+    return;
+  Pressure = PressureEstimate(Ctx.MF);
+  Limit.Vectors = std::min(Limit.Vectors, Pressure.Peak.Vectors + Slack);
+  interleaveArithmetic(Ctx.MF, Pressure, Limit);
 }
 
 } // namespace gfxgen

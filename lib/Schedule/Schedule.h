@@ -17,7 +17,11 @@ bool lowerPressure(MachineFunction &MF, PressureEstimate &Pressure,
 void startLoadsEarly(MachineFunction &MF, PressureEstimate &Pressure,
                      Demand Limit);
 
-/// Both, with the limits that keep the best occupancy within reach.
+/// Fills the latency of arithmetic with other arithmetic, within Limit.
+void interleaveArithmetic(MachineFunction &MF, PressureEstimate &Pressure,
+                          Demand Limit);
+
+/// All these, with the limits that keep the best occupancy within reach.
 void schedule(Context &Ctx);
 
 } // namespace gfxgen

@@ -4,6 +4,7 @@
 #include "Select/Selector.h"
 
 #include "Driver/Errors.h"
+#include "Graphics/Graphics.h"
 
 using namespace llvm;
 
@@ -61,8 +62,10 @@ void Selector::needInputsOfBuiltin(Ref Value) {
   }
   const bool CopiesArgs = isAccess(N) || N.Code == Op::set ||
                           N.Code == Op::tuple || N.Code == Op::detach;
-  for (Ref Arg : Args) {
-    if (CopiesArgs)
+  const ChosenInstruction *What = chosenFor(G, Value);
+  for (auto [Index, Arg] : enumerate(Args)) {
+    if (CopiesArgs ||
+        (What && isBuiltFor(Arg, Machine.info(What->Op).source(Index))))
       needParts(Arg);
     else
       need(Arg);

@@ -4,6 +4,8 @@
 
 #include "Select/Selector.h"
 
+#include "Graphics/Graphics.h"
+
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -109,28 +111,47 @@ void Selector::finishNodeInMode(Ref Value) {
     stopHelpers();
 }
 
+/// Whether so little is left after a node that no lanes may as well run it.
+bool Selector::isNearEnd(Ref Value) const {
+  constexpr size_t FewNodes = 24;
+  const std::vector<Ref> &Nodes = G.Blocks[Block].Nodes;
+  const ArrayRef<Ref> Rest = ArrayRef(Nodes).take_back(FewNodes).drop_while(
+      [&](Ref Each) { return Each != Value; });
+  if (Rest.empty() || !Ctx.endsProgram() || Block + 2 != G.Blocks.size())
+    return false;
+  return all_of(Rest.drop_front(), [&](Ref Each) {
+    const ChosenInstruction *What = chosenFor(G, Each);
+    return What ? Machine.info(What->Op).RunsOn == Unit::Export
+                : !hasProperty(G[Each].Code,
+                               property::Effect | property::Unshared) ||
+                      G[Each].Code == Op::detach;
+  });
+}
+
 /// SCC says whether any lane is still alive.
-void Selector::endWaveIfDead() {
-  if (HasExportedLast || (Ctx.Shader && !Ctx.Shader->MayEndEarly))
+void Selector::endWaveIfDead(Ref Kill) {
+  if (HasExportedLast || isNearEnd(Kill) ||
+      (Ctx.Shader && !Ctx.Shader->MayEndEarly))
     return;
   EarlyExits.push_back(
       Out.append(Opcode::S_CBRANCH_SCC0, {}, Operand::block(0)));
   continueInNewBlock();
 }
 
-void Selector::emitKill(const Node &N) {
+void Selector::emitKill(Ref Value) {
+  const Node &N = G[Value];
   const Operand Survives = operandOf(N.Args[0]);
   LastKillIn = Block;
   if (!HelpersRun && !Plan.Lanes.KillsInBranches) {
     Out.append(Masks.And, Masks.Exec, {Masks.Exec, Survives});
-    return endWaveIfDead();
+    return endWaveIfDead(Value);
   }
   const Operand Killed =
       G[N.Args[0]].isConstant()
           ? Masks.Exec
           : Out.compute(Masks.AndNot, {Masks.Exec, Survives});
   Out.append(Masks.AndNot, Live, {Live, Killed});
-  endWaveIfDead();
+  endWaveIfDead(Value);
   const bool KeepsQuads = N.Code == Op::demote && HelpersRun;
   const Opcode Narrow = KeepsQuads ? Masks.And : Masks.AndNot;
   const Operand By = KeepsQuads ? Out.compute(Masks.WholeQuads, Live) : Killed;
@@ -143,14 +164,15 @@ void Selector::emitKill(const Node &N) {
   }
 }
 
-Operand Selector::emitLaneOperation(const Node &N) {
+Operand Selector::emitLaneOperation(Ref Value) {
+  const Node &N = G[Value];
   switch (N.Code) {
   case Op::start_mask:
   case Op::start_count:
     return {};
   case Op::kill:
   case Op::demote:
-    emitKill(N);
+    emitKill(Value);
     return {};
   case Op::is_live: {
     const Operand Mask = Out.newMask();

@@ -180,7 +180,7 @@ Operand Selector::emitBuiltin(Ref Value) {
     emitTransfer(Value);
     return {};
   default:
-    return emitLaneOperation(N);
+    return emitLaneOperation(Value);
   }
 }
 

@@ -49,6 +49,11 @@ private:
                                    : Value;
   }
   bool isBuiltInPlace(Ref Value) const;
+  /// Likewise, as a source of an instruction that the translator chose.
+  bool isBuiltFor(Ref Value, const OperandInfo &Info) const {
+    return G[Value].Uses == 1 && isBuiltInPlace(Value) &&
+           Info.accepts(accept::Vgpr) && !Info.accepts(accept::Sgpr);
+  }
   const Rule *testFor(Ref Value, RuleMatch &M) const;
   Opcode opcodeOf(const RuleStep &Step) const {
     return Opcode(Machine.maskSize() == 1 ? Step.Code : Step.CodeInWave64);
@@ -122,9 +127,10 @@ private:
   void protectWaitingLanes();
   void enterMode(LaneMode Wanted);
   void finishNodeInMode(Ref Value);
-  void endWaveIfDead();
-  void emitKill(const Node &N);
-  Operand emitLaneOperation(const Node &N);
+  bool isNearEnd(Ref Value) const;
+  void endWaveIfDead(Ref Kill);
+  void emitKill(Ref Value);
+  Operand emitLaneOperation(Ref Value);
   void emitEarlyExit();
 
   const Graph &G;

@@ -50,7 +50,8 @@ Operand Selector::emitChosen(Ref Value) {
   SmallVector<Operand, 16> Sources(N.NumArgs);
   SmallVector<Operand *> Shared;
   for (auto [Index, Arg] : enumerate(G.args(Value))) {
-    Sources[Index] = operandOf(Arg);
+    Sources[Index] =
+        isBuiltFor(Arg, Info.source(Index)) ? inVectors(Arg) : operandOf(Arg);
     if (G[Arg].Varies == Spread::Divergent && !G[Arg].IsBool &&
         !Info.source(Index).accepts(accept::Vgpr))
       Shared.push_back(&Sources[Index]);

@@ -104,6 +104,8 @@ Translator::Location Translator::locate(const Instruction &I,
   if (Space == addrspace::Region || bitsOf(Pointer->getType()) > 64)
     refuse("memory in address space " + Twine(Space) + " is not supported");
   Location Where = locate(scalarOf(Pointer), Space, Alignment, Memory);
+  if (Ctx.Shader && Where.What.Space == addrspace::Constant)
+    Where.At.Base = shareAddress(Pointer, Where.At.Base);
   // All LDS variables of unknown size share one address.
   if (Restricted || isa<AllocaInst>(Object) ||
       (Variable && Variable->hasInitializer() &&

@@ -271,6 +271,11 @@ Ref Translator::globalAddress(const GlobalValue &Global) {
     return Entry->second;
   };
   const auto *Variable = dyn_cast<GlobalVariable>(&Global);
+  // Only address 0 is aligned to the size of LDS.
+  if (Space == addrspace::Lds && Variable &&
+      Ctx.Module.isLoaderPlaced(*Variable) &&
+      Variable->getAlign().valueOrOne() >= Machine.limits().LdsBytes)
+    return B.constant(0);
   if (Space == addrspace::Lds && Variable)
     return Ctx.Module.isLoaderPlaced(*Variable)
                ? B.add(Op::symbol, 1, {}, Symbol(SymbolPart::Abs32Lo))

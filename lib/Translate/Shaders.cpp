@@ -41,6 +41,8 @@ void Translator::receiveShaderArguments() {
   Resources &Uses = Ctx.MF.Uses;
   // Mesa's table of rings comes ahead of the arguments.
   unsigned NextScalar = Ctx.Module.Loader == Platform::Mesa ? 2 : 0;
+  // Drivers add the arguments to this count themselves.
+  Uses.UserSgprs = NextScalar;
   unsigned NextVector =
       Own.shadesPixels() ? choosePixelInputs() : Abi.Arguments.First;
   const uint32_t Placed =
@@ -66,7 +68,7 @@ void Translator::receiveShaderArguments() {
     Parts Rest = Registers;
     define(&Arg, fromRegisters(Rest, Arg.getType()));
   }
-  Uses.Sgprs = Uses.UserSgprs = NextScalar;
+  Uses.Sgprs = NextScalar;
   Uses.Vgprs = NextVector - reg::V0;
   Ctx.InputRegisters[unsigned(Input::ScratchWaveOffset)] =
       Own.ScratchOffset < 0 ? NextScalar : Own.ScratchOffset;
@@ -75,8 +77,7 @@ void Translator::receiveShaderArguments() {
 void Translator::returnFromShader(Parts Returned) {
   const Convention &Abi = Ctx.Abi;
   unsigned NextScalar = Abi.InRegResults.First, NextVector = Abi.Results.First;
-  Transfer Plan;
-  Refs Args;
+  std::vector<std::pair<uint16_t, Ref>> Results;
   forEachLeaf(Source.getReturnType(), [&](Type *Leaf) {
     const bool IsScalar = !Leaf->isFPOrFPVectorTy();
     const Parts Own = Returned.take_front(partCount(Leaf));
@@ -84,23 +85,50 @@ void Translator::returnFromShader(Parts Returned) {
     for (Ref Word :
          toRegisters(Own, Leaf, Source.getAttributes().getRetAttrs())) {
       const uint16_t Register = (IsScalar ? NextScalar : NextVector)++;
-      if (G[Word].Code == Op::undefined)
-        continue;
-      Plan.Arguments.push_back({.File = IsScalar ? Bank::Scalar : Bank::Vector,
-                                .Register = Register});
-      Args.push_back(Word);
+      if (G[Word].Code != Op::undefined)
+        Results.emplace_back(Register, Word);
     }
   });
   if (NextScalar > Abi.InRegResults.end() || NextVector > Abi.Results.end())
     return refuse("its results do not fit the registers");
   if (Ctx.MovesStackPointer &&
-      std::max(NextScalar, Ctx.MF.Uses.UserSgprs) > Abi.StackPointer)
+      std::max(NextScalar, Ctx.MF.Uses.Sgprs) > Abi.StackPointer)
     return refuse("its scalar arguments or results reach the stack pointer");
   if (Ctx.MF.Uses.UsesFlatScratch && Ctx.usesBufferScratch())
     return refuse("a flat pointer to a shader's private memory is not "
                   "supported on " +
                   Machine.name());
+  // What is passed on in place comes last, when it needs no second register.
+  Transfer Plan;
+  Refs Args;
+  for (bool InPlace : {false, true}) {
+    for (auto [Register, Word] : Results) {
+      if (InPlace != (G[Word].Code == Op::input && G[Word].Imm == Register))
+        continue;
+      Plan.Arguments.push_back(
+          {.File = Register < reg::V0 ? Bank::Scalar : Bank::Vector,
+           .Register = Register});
+      Args.push_back(Word);
+    }
+  }
   transfer(Op::leave, std::move(Plan), Args);
+}
+
+/// A driver may vouch that all lanes load a descriptor from one address.
+Ref Translator::shareAddress(const Value *Pointer, Ref Address) {
+  const auto *I = dyn_cast<Instruction>(Pointer);
+  const Node &N = G[Address];
+  const Node &Low = N.Code == Op::pair ? G[N.Args[0]] : N;
+  if (!I || !I->hasMetadata() || (Low.Code == Op::input && Low.Imm < reg::V0))
+    return Address;
+  const std::lock_guard Lock(*Ctx.Module.ContextLock);
+  if (!I->getMetadata("amdgpu.uniform"))
+    return Address;
+  Refs Words = split(Address);
+  for (Ref &Word : Words)
+    if (!G[Word].isConstant())
+      Word = B(Op::readfirstlane, Word);
+  return B.tuple(Words);
 }
 
 /// The arguments: target, channels, values..., done, and valid mask or row.

@@ -210,6 +210,7 @@ private:
   unsigned choosePixelInputs();
   void receiveShaderArguments();
   void returnFromShader(Parts Returned);
+  Ref shareAddress(const llvm::Value *Pointer, Ref Address);
   std::optional<Refs> exportValues(const llvm::CallInst &Call);
   std::optional<Refs> modeIntrinsic(const llvm::CallInst &Call);
   std::optional<Refs> graphicsIntrinsic(const llvm::CallInst &Call);
