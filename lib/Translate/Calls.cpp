@@ -85,7 +85,7 @@ Refs Translator::toRegisters(Parts Given, Type *Ty, AttributeSet Attributes) {
     for (size_t Count = Own.size() / lanesOf(Leaf); !Own.empty();
          Own = Own.drop_front(Count)) {
       Integer Element(Own.take_front(Count), bitsOf(Leaf));
-      // llc's code takes a boolean's whole byte from the stack.
+      // llc's code expects a boolean to be 0 or 1.
       append_range(Out, Ints.toWords(Extends || Element.Bits == 1
                                          ? Ints.clean(Element, Signed)
                                          : Element));
@@ -287,6 +287,9 @@ void Translator::passArguments(const CallInst &Call, const Convention &Abi,
       Out.Plan.Arguments.push_back(*Where);
       Out.Args.push_back(Word);
     } else {
+      // llc's code takes such a boolean's whole byte, even if it is signext.
+      if (IsBoolean && Abi.BooleansOnStack)
+        Word = B(Op::and_i32, Word, B.constant(1));
       Out.StackWords.emplace_back(Places.stack(4, Align(4)), Word);
     }
   };
