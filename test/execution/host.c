@@ -44,11 +44,16 @@ void host_launch(void (*Kernel)(void), int GroupCount, int LaneCount) {
   }
 }
 
+// Keeps the optimiser from joining two conversions into the one being defined.
+static float opaque(volatile float X) { return X; }
+
 // LLVM calls these but does not supply them. Half overflows before float
 // rounds.
-_Float16 __floattihf(__int128 X) { return (_Float16)(float)X; }
-_Float16 __floatuntihf(unsigned __int128 X) { return (_Float16)(float)X; }
-__int128 __fixhfti(_Float16 X) { return (__int128)(float)X; }
+_Float16 __floattihf(__int128 X) { return (_Float16)opaque((float)X); }
+_Float16 __floatuntihf(unsigned __int128 X) {
+  return (_Float16)opaque((float)X);
+}
+__int128 __fixhfti(_Float16 X) { return (__int128)opaque((float)X); }
 unsigned __int128 __fixunshfti(_Float16 X) {
-  return (unsigned __int128)(float)X;
+  return (unsigned __int128)opaque((float)X);
 }
