@@ -10,13 +10,14 @@ endforeach()
 
 target_include_directories(gfxgen INTERFACE ${public})
 # The archive alone, so that our compiler flags do not spread to its users.
-add_library(gfxgen-compiler INTERFACE)
-add_dependencies(gfxgen-compiler gfxgen-core)
-target_link_libraries(gfxgen-compiler INTERFACE $<TARGET_FILE:gfxgen-core>)
-target_include_directories(gfxgen-compiler SYSTEM INTERFACE ${public} ${LLVM_INCLUDE_DIRS})
-target_compile_features(gfxgen-compiler INTERFACE cxx_std_17)
+set_target_properties(gfxgen-core PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_library(gfxgen::compiler STATIC IMPORTED GLOBAL)
+add_dependencies(gfxgen::compiler gfxgen-core)
+set_target_properties(gfxgen::compiler PROPERTIES
+  IMPORTED_LOCATION ${PROJECT_BINARY_DIR}/lib/libgfxgen-core.a
+  INTERFACE_INCLUDE_DIRECTORIES "${public};${LLVM_INCLUDE_DIRS}"
+  INTERFACE_COMPILE_FEATURES cxx_std_17)
 add_library(gfxgen::c ALIAS gfxgen)
-add_library(gfxgen::compiler ALIAS gfxgen-compiler)
 add_library(gfxgen::plugin ALIAS gfxgen-plugin)
 add_executable(gfxgen::gfx-llc ALIAS gfx-llc)
 
