@@ -12,20 +12,23 @@ target_link_libraries(gfxgen-repeat PRIVATE gfxgen gfxgen-options)
 target_compile_options(gfxgen-repeat PRIVATE $<TARGET_PROPERTY:gfxgen-core,INTERFACE_COMPILE_OPTIONS>)
 target_link_options(gfxgen-repeat PRIVATE $<TARGET_PROPERTY:gfxgen-core,INTERFACE_LINK_OPTIONS>)
 
-# gfx-llc with the conventions of calls/Inputs/Extra.td. Only their table is
-# built again: the linker takes it in place of the one in the archive.
+# gfx-llc with the conventions of calls/Inputs/Extra.td. Only their tables are
+# built again: the linker takes them in place of those in the archive.
 set(extra ${CMAKE_CURRENT_BINARY_DIR}/extra)
 file(MAKE_DIRECTORY ${extra}/Generated)
-add_custom_command(
-  OUTPUT ${extra}/Generated/Conventions.inc
-  COMMAND gfx-tblgen ${CMAKE_CURRENT_SOURCE_DIR}/calls/Inputs/Extra.td -I ${PROJECT_SOURCE_DIR}/td
-          -I ${LLVM_INCLUDE_DIR} -emit=Conventions.inc -o ${extra}/Generated/Conventions.inc
-          -d ${extra}/Conventions.d
-  DEPENDS gfx-tblgen calls/Inputs/Extra.td
-  DEPFILE ${extra}/Conventions.d
-  VERBATIM)
 add_executable(gfx-llc-extra
-  ${PROJECT_SOURCE_DIR}/lib/Target/Conventions.cpp ${extra}/Generated/Conventions.inc)
+  ${PROJECT_SOURCE_DIR}/lib/Target/Conventions.cpp ${PROJECT_SOURCE_DIR}/lib/Graphics/Stages.cpp)
+foreach(table Conventions Stages)
+  add_custom_command(
+    OUTPUT ${extra}/Generated/${table}.inc
+    COMMAND gfx-tblgen ${CMAKE_CURRENT_SOURCE_DIR}/calls/Inputs/Extra.td -I ${PROJECT_SOURCE_DIR}/td
+            -I ${LLVM_INCLUDE_DIR} -emit=${table}.inc -o ${extra}/Generated/${table}.inc
+            -d ${extra}/${table}.d
+    DEPENDS gfx-tblgen calls/Inputs/Extra.td
+    DEPFILE ${extra}/${table}.d
+    VERBATIM)
+  target_sources(gfx-llc-extra PRIVATE ${extra}/Generated/${table}.inc)
+endforeach()
 target_include_directories(gfx-llc-extra BEFORE PRIVATE ${extra})
 target_link_libraries(gfx-llc-extra PRIVATE gfx-llc-main)
 

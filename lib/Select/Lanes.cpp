@@ -106,7 +106,7 @@ void Selector::finishNodeInMode(Ref Value) {
         Out.isVector(Variables[N.Imm]);
   if (N.Code == Op::effect &&
       Machine.info(G.Chosen[N.Imm].Op).is(trait::LastExport))
-    HasExportedLast = true;
+    LastExportIn = Block;
   if (Value == Plan.Lanes.LastWithHelpers)
     stopHelpers();
 }
@@ -117,7 +117,8 @@ bool Selector::isNearEnd(Ref Value) const {
   const std::vector<Ref> &Nodes = G.Blocks[Block].Nodes;
   const ArrayRef<Ref> Rest = ArrayRef(Nodes).take_back(FewNodes).drop_while(
       [&](Ref Each) { return Each != Value; });
-  if (Rest.empty() || !Ctx.endsProgram() || Block + 2 != G.Blocks.size())
+  if (Rest.empty() || !Ctx.endsProgram() || Block + 2 != G.Blocks.size() ||
+      Plan.Blocks[Block].FirstWaiting != NoBlock || G.Shape.depth(Block))
     return false;
   return all_of(Rest.drop_front(), [&](Ref Each) {
     const ChosenInstruction *What = chosenFor(G, Each);
@@ -130,7 +131,9 @@ bool Selector::isNearEnd(Ref Value) const {
 
 /// SCC says whether any lane is still alive.
 void Selector::endWaveIfDead(Ref Kill) {
-  if (HasExportedLast || isNearEnd(Kill) ||
+  const bool HasExported =
+      LastExportIn != NoBlock && G.Shape.inScope(LastExportIn, Block);
+  if (HasExported || isNearEnd(Kill) ||
       (Ctx.Shader && !Ctx.Shader->MayEndEarly))
     return;
   EarlyExits.push_back(

@@ -174,8 +174,8 @@ private:
   size_t FirstInMode = 0; ///< The first register made in that mode.
   /// The lanes that are not killed, without helpers and with them.
   Operand Live, Running;
-  bool HelpersRun = false, HasExportedLast = false;
-  uint32_t LastKillIn = 0;
+  bool HelpersRun = false;
+  uint32_t LastKillIn = 0, LastExportIn = NoBlock;
   std::vector<Inst *> EarlyExits;
 };
 

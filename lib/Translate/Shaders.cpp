@@ -245,6 +245,17 @@ std::optional<Refs> Translator::graphicsIntrinsic(const CallInst &Call) {
     break;
   case Intrinsic::amdgcn_make_buffer_rsrc:
     return makeDescriptor(Call);
+  case Intrinsic::amdgcn_reloc_constant: {
+    const auto *Names = dyn_cast<MDNode>(
+        cast<MetadataAsValue>(Call.getArgOperand(0))->getMetadata());
+    if (!Names || !Names->getNumOperands() ||
+        !isa_and_nonnull<MDString>(Names->getOperand(0)))
+      return std::nullopt;
+    const Operand Symbol =
+        Ctx.MF.symbol({nullptr, SymbolPart::Abs32Lo, 0,
+                       cast<MDString>(Names->getOperand(0))->getString()});
+    return Refs{B.add(Op::symbol, 1, {}, Symbol.Value)};
+  }
   case Intrinsic::amdgcn_implicit_buffer_ptr: {
     if (!Ctx.Shader || Ctx.Module.Loader != Platform::Mesa)
       return refuse("only a shader for Mesa has an implicit buffer",

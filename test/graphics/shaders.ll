@@ -82,3 +82,25 @@ define amdgpu_gfx i32 @whole_wave(i32 %x) {
   %result = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %left)
   ret i32 %result
 }
+
+; The lanes that would export may be none, so those that are killed last still can.
+; CHECK-LABEL: either:
+; CHECK: exp mrt0 {{.*}} done
+; CHECK: exp null
+define amdgpu_ps void @either(float %x) {
+  %keep = fcmp ogt float %x, 0.0
+  br i1 %keep, label %shade, label %discard
+shade:
+  call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %x, float %x, float %x, float %x, i1 true, i1 true)
+  ret void
+discard:
+  call void @llvm.amdgcn.kill(i1 false)
+  ret void
+}
+
+; CHECK-LABEL: patched:
+; CHECK: s_mov_b32 s0, stride@abs32@lo
+define amdgpu_vs i32 @patched() {
+  %value = call i32 @llvm.amdgcn.reloc.constant(metadata !{!"stride"})
+  ret i32 %value
+}
