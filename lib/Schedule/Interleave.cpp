@@ -37,6 +37,8 @@ private:
     return Pressure
         .After[Code.positionOf(Index) + Code.instsOf(Index).size() - 1];
   }
+  uint32_t open() const { return Code.size(); }
+  uint32_t closed() const { return Code.size() + 1; }
   void emit(uint32_t Index);
   bool fill(uint32_t Cursor);
 
@@ -45,10 +47,14 @@ private:
   const Demand Limit;
   BlockBundles Code;
   std::vector<uint32_t> ResultAt;
+  /// By bundle, the latest one that it reads, which mostly rules it out at
+  /// once; or open(), or closed().
+  std::vector<uint32_t> Gates;
   /// By bundle, the registers that running it early has taken.
   std::vector<Demand> Charged;
   std::vector<Inst *> Ordered;
   Demand Extra;
+  uint32_t NextBarrier = 0;
   uint32_t Now = 0; ///< Counts vector instructions.
 };
 
@@ -68,22 +74,22 @@ void Interleaver::emit(uint32_t Index) {
 
 bool Interleaver::fill(uint32_t Cursor) {
   Demand Most = originalAfter(Cursor);
-  const uint32_t End = std::min(Cursor + Window, Code.size());
-  for (uint32_t Index = Cursor + 1; Index != End && !Code[Index].IsBarrier;
-       ++Index) {
-    Most.raiseTo(originalAfter(Index));
-    if (ResultAt[Index] != Never || readyAt(Index) > Now ||
-        !isArithmetic(Index))
+  const uint32_t End = std::min(Cursor + Window, NextBarrier);
+  for (uint32_t Index = Cursor + 1, Seen = Cursor; Index < End; ++Index) {
+    if (ResultAt[Gates[Index]] > Now || readyAt(Index) > Now)
       continue;
+    while (Seen != Index)
+      Most.raiseTo(originalAfter(++Seen));
     Demand Change = Code.retire(Index);
     if ((Change.Vectors > 0 &&
          Most.Vectors + Extra.Vectors + Change.Vectors > Limit.Vectors) ||
         (Change.Scalars > 0 &&
          Most.Scalars + Extra.Scalars + Change.Scalars > Limit.Scalars)) {
       Code.recall(Index);
-      continue;
+      return false;
     }
     Extra += Charged[Index] = Change;
+    Gates[Index] = closed();
     emit(Index);
     return true;
   }
@@ -95,7 +101,16 @@ void Interleaver::run(uint32_t Block) {
     return;
   Code.form(Block);
   Code.link();
-  ResultAt.assign(Code.size(), Never);
+  ResultAt.assign(Code.size() + 2, Never);
+  ResultAt[open()] = 0;
+  Gates.resize(Code.size());
+  for (uint32_t Index = 0; Index != Code.size(); ++Index) {
+    const ArrayRef<uint32_t> Preds = Code.predsOf(Index);
+    Gates[Index] = !isArithmetic(Index) ? closed()
+                   : Preds.empty()      ? open()
+                                        : *max_element(Preds);
+  }
+  NextBarrier = 0;
   Charged.resize(Code.size());
   Ordered.clear();
   for (uint32_t Index = 0; Index != Code.size(); ++Index) {
@@ -104,7 +119,10 @@ void Interleaver::run(uint32_t Block) {
       continue;
     }
     const uint32_t Ready = readyAt(Index);
-    while (Ready > Now && !Code[Index].IsBarrier && fill(Index))
+    NextBarrier = std::max(NextBarrier, Index);
+    while (NextBarrier != Code.size() && !Code[NextBarrier].IsBarrier)
+      ++NextBarrier;
+    while (Ready > Now && fill(Index))
       ;
     Code.retire(Index);
     emit(Index);
