@@ -34,6 +34,8 @@ LLC_SLIPS = "--ignore=xnack-replay"
 # Combining a wave's atomics changes the order of floating-point sums.
 LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
 LLC_ARRAYS_IN_MEMORY = ("-disable-promote-alloca-to-vector", "-disable-promote-alloca-to-lds")
+# With this pass, llc's whole-wave code gives other results than without it, or at -O0.
+LLC_WHOLE_WAVE = "-amdgpu-opt-vgpr-liverange=0"
 
 AGREES = "agree"
 AGREES_IF_DEFINED = "agree once undefined values are defined"
@@ -140,6 +142,7 @@ class Comparison:
         if options.functions:
             self.plain = as_text(saved_module(with_callers(self.plain.read_text(errors="replace"))))
         text = self.plain.read_text(errors="replace")
+        self.whole_wave = "wwm." in text
         self.flags = [] if "\ntarget triple" in text else [f"-mtriple={TRIPLE}"]
         self.entries = [entry for entry in Module(text, target.processor).entries()
                         if re.search(options.filter, f"{self.name}: {entry.name}")]
@@ -149,7 +152,7 @@ class Comparison:
 
     def llc(self, source: Path, level: int, *extra: str) -> Path:
         flags = [*self.flags, *Target(self.target.name, level).flags, "-filetype=obj", *extra]
-        flags += [LLC_EXACT] * (source != self.plain)
+        flags += [LLC_EXACT, *[LLC_WHOLE_WAVE] * self.whole_wave] * (source != self.plain)
         return cached(f"compare/{digest(source.name, flags)}.o",
                       lambda out: run([LLC, source, *flags, "-o", out]))
 
