@@ -111,6 +111,15 @@ void Selector::finishNodeInMode(Ref Value) {
     stopHelpers();
 }
 
+/// All active lanes may have been helpers, and no function runs without a lane.
+void Selector::emitCallWithoutHelpers(Ref Call) {
+  Inst *Skip = Out.append(Opcode::S_CBRANCH_EXECZ, {}, Operand::block(0));
+  continueInNewBlock();
+  emitTransfer(Call);
+  continueInNewBlock();
+  (*Skip)[0].Value = Out.currentBlock();
+}
+
 /// Whether so little is left after a node that no lanes may as well run it.
 bool Selector::isNearEnd(Ref Value) const {
   constexpr size_t FewNodes = 24;

@@ -177,7 +177,10 @@ Operand Selector::emitBuiltin(Ref Value) {
   case Op::call:
   case Op::leave:
   case Op::inline_asm:
-    emitTransfer(Value);
+    if (Mode == LaneMode::Exact)
+      emitCallWithoutHelpers(Value);
+    else
+      emitTransfer(Value);
     return {};
   default:
     return emitLaneOperation(Value);

@@ -127,6 +127,7 @@ private:
   void protectWaitingLanes();
   void enterMode(LaneMode Wanted);
   void finishNodeInMode(Ref Value);
+  void emitCallWithoutHelpers(Ref Call);
   bool isNearEnd(Ref Value) const;
   void endWaveIfDead(Ref Kill);
   void emitKill(Ref Value);

@@ -52,8 +52,8 @@ void Translator::receiveShaderArguments() {
     const bool IsScalar = Arg.hasInRegAttr();
     if (Arg.hasPointeeInMemoryValueAttr())
       return refuse("a shader cannot take an argument in memory");
-    if (!IsScalar && PixelInput != Own.PixelInputs &&
-        !(Placed >> PixelInput++ & 1))
+    const bool IsPixelInput = !IsScalar && PixelInput != Own.PixelInputs;
+    if (IsPixelInput && !(Placed >> PixelInput++ & 1))
       continue;
     unsigned &Next = IsScalar ? NextScalar : NextVector;
     const unsigned First = Next;

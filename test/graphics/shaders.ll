@@ -104,3 +104,15 @@ define amdgpu_vs i32 @patched() {
   %value = call i32 @llvm.amdgcn.reloc.constant(metadata !{!"stride"})
   ret i32 %value
 }
+
+; CHECK-LABEL: calls:
+; CHECK:      s_wqm_b32
+; CHECK:      s_and_saveexec_b32
+; CHECK-NEXT: s_cbranch_execz
+; CHECK:      s_swappc_b64
+; CHECK:      image_sample
+define amdgpu_ps float @calls(<8 x i32> inreg %image, <4 x i32> inreg %sampler, float %x) {
+  %sum = call amdgpu_gfx i32 @whole_wave(i32 1)
+  %texel = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %x, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  ret float %texel
+}
