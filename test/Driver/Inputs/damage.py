@@ -14,6 +14,7 @@ for seed in range(200):
         damaged[choose.randrange(len(damaged))] = choose.randrange(256)
     done = subprocess.run(["gfx-llc", "-mcpu=gfx90a", "-filetype=null"], input=damaged,
                           capture_output=True, check=False)
-    refused += done.returncode == 1
-    assert done.returncode == 0 or (done.returncode == 1 and b"error: " in done.stderr), (seed, done)
+    is_refused = done.returncode == 1 and b"error: " in done.stderr
+    assert done.returncode == 0 or is_refused, (seed, done)
+    refused += is_refused
 assert refused > 100
