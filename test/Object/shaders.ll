@@ -16,14 +16,14 @@
 
 ; RUN: gfx-llc %{flags} | llvm-readelf -r - | FileCheck %s
 ; CHECK: '.rel.text'
-; CHECK: R_AMDGPU_ABS32_LO {{0+}}10000 ring
+; CHECK: R_AMDGPU_ABS32_LO {{0+}}100 ring
 
 ; RUN: gfx-llc %{flags} -mattr=+DumpCode | llvm-readelf -p .AMDGPU.disasm - | FileCheck %s --check-prefix=LISTING
 ; LISTING: vertex:
 ; LISTING: s_endpgm{{ *}} ; BF810000
 target triple = "amdgcn-mesa-mesa3d"
 
-@ring = external addrspace(3) global [0 x i32], align 65536
+@ring = external addrspace(3) global [64 x i32], align 256
 @unused = external addrspace(3) global [0 x i32]
 @shared = internal addrspace(3) global [400 x i32] poison
 
