@@ -13,3 +13,6 @@ if(GFXGEN_SANITIZE)
     -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only)
   target_link_options(gfxgen-core PUBLIC -fsanitize=${GFXGEN_SANITIZE})
 endif()
+# A new instruction recompiles every file, and these take most of that time.
+target_precompile_headers(gfxgen-core PRIVATE
+  <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/IntrinsicsAMDGPU.h> <llvm/IR/Module.h>)

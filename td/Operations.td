@@ -145,7 +145,6 @@ foreach type = [f16, f32, f64] in {
 // Half and bfloat are widened to float for these.
 foreach type = [f32, f64] in {
   def fdiv_#type : Arithmetic<type, 2, "fdiv">;
-  def frem_#type : Arithmetic<type, 2, "frem">;
   def round_#type : Arithmetic<type, 1, "llvm.round">;
   def ldexp_#type : Operation<type, [type, i32], "llvm.ldexp", [Quiet]>;
 }

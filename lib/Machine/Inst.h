@@ -43,8 +43,15 @@ struct Operand {
   uint16_t Size : 6 = 0; ///< In dwords.
   uint16_t Mods = 0;
 
+  // Not an aggregate, which GCC 12 cannot initialise with these bit-fields.
+  Operand() = default;
+
   static Operand make(OperandKind Kind, uint32_t Value, unsigned Size = 1) {
-    return {Value, Kind, 0, uint16_t(Size), 0};
+    Operand New;
+    New.Value = Value;
+    New.Kind = Kind;
+    New.Size = Size;
+    return New;
   }
   static Operand virt(uint32_t Reg, unsigned Size) {
     return make(OperandKind::Virt, Reg, Size);
@@ -115,8 +122,8 @@ enum class Scope : uint8_t { Thread, Wave, Group, Agent, System };
 /// What the source program says about a memory access or a fence.
 struct MemoryAccess {
   uint8_t Spaces = 0; ///< What it may touch; for a fence, what it orders.
-  Ordering Order : 4 = Ordering::NotAtomic;
-  Scope Reach : 4 = Scope::System;
+  Ordering Order = Ordering::NotAtomic;
+  Scope Reach = Scope::System;
   bool OneSpace : 1 = false; ///< A "one-as" scope.
   bool Volatile : 1 = false;
   bool Nontemporal : 1 = false;

@@ -29,18 +29,14 @@ defm : Extremes<f64, select_i64, AsDouble<"nan">>;
 
 //===-- Rounding -----------------------------------------------------------===//
 
-multiclass RoundAndRemainder<ValueType type, Operation select, FloatConstant half, FloatConstant one> {
+multiclass RoundHalfAway<ValueType type, Operation select, FloatConstant half, FloatConstant one> {
   defvar whole = (Typed<"trunc", type>.Op $a);
   defvar away = (Typed<"oge", type>.Op (Typed<"fabs", type>.Op (Typed<"fsub", type>.Op $a, whole)), half);
   def : Rewrite<(Typed<"round", type>.Op $a),
                 (Typed<"fadd", type>.Op whole, (Typed<"copysign", type>.Op (select away, one, 0), $a))>;
-  // An exact remainder is a loop, which is made before translation.
-  def : Rewrite<(Approximate (Typed<"frem", type>.Op $a, $b)),
-                (Typed<"fma", type>.Op
-                   (Typed<"fneg", type>.Op (Typed<"trunc", type>.Op (Typed<"fdiv", type>.Op $a, $b))), $b, $a)>;
 }
-defm : RoundAndRemainder<f32, select_i32, AsFloat<"0.5">, AsFloat<"1">>;
-defm : RoundAndRemainder<f64, select_i64, AsDouble<"0.5">, AsDouble<"1">>;
+defm : RoundHalfAway<f32, select_i32, AsFloat<"0.5">, AsFloat<"1">>;
+defm : RoundHalfAway<f64, select_i64, AsDouble<"0.5">, AsDouble<"1">>;
 
 //===-- Division -----------------------------------------------------------===//
 
