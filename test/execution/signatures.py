@@ -15,6 +15,7 @@ from toolchain import LLC, LLVM, TRIPLE, Failure, Program, Target, is_llc
 
 BATCH = 20
 CONVENTIONS = ("ccc", "amdgpu_gfx")
+ACCUMULATORS = re.compile(r"gfx9(08|0a|4|5|-4)")
 BUFFER_SCRATCH = re.compile(r"gfx(90|9-generic|10)")
 
 
@@ -32,7 +33,11 @@ def compile_callees(program: Program, compiler: Path, source: Path, convention: 
 
 def build(program: Program, calls: list[Call], pairing: tuple[Path, Path], convention: str) -> None:
     callers, callees = program.folder / "callers.ll", program.folder / "callees.ll"
-    callers.write_text("\n".join(f"{call.declaration}\n{call.caller}" for call in calls))
+    text = "\n".join(f"{call.declaration}\n{call.caller}" for call in calls)
+    # llc's amdgpu_gfx callees use accumulation registers whatever their attributes say.
+    if convention == "amdgpu_gfx" and ACCUMULATORS.match(program.target.processor):
+        text = text.replace("~{v255}", "~{v255},~{a255}").replace('"amdgpu-agpr-alloc"="0"', "")
+    callers.write_text(text)
     callees.write_text("\n".join(call.callee for call in calls))
     program.link(program.compile(pairing[0], callers),
                  compile_callees(program, pairing[1], callees, convention))
