@@ -197,8 +197,8 @@ void HazardFixer::closeOpen(const Inst *Before, unsigned Credit, bool All) {
     unsigned Missing = Board.remaining(Hazard);
     unsigned Free = H.Remedy == Opcode::S_NOP ? Credit : 0;
     // The next part of a shader cannot assume a stage open, as a function does.
-    bool Closes = H.IsStage ? All && H.Remedy != Opcode::S_NOP
-                            : All || H.ClosedAtCalls;
+    bool Closes =
+        H.IsStage ? All && H.Remedy != Opcode::S_NOP : All || H.ClosedAtCalls;
     if (Closes && Missing > Free)
       remedy(Hazard, Missing - Free, Before);
   }

@@ -265,8 +265,13 @@ Error prepareModule(Module &M, const TargetCache &Targets,
     if (F.hasFnAttribute(Attribute::AlwaysInline))
       inlineEverywhere(F);
   for (Function &F : M) {
-    if (F.isIntrinsic() && !F.getIntrinsicID() && !F.use_empty())
-      return createStringError("LLVM has no intrinsic '" + F.getName() + "'");
+    if (F.isIntrinsic() && !F.getIntrinsicID() && !F.use_empty()) {
+      Error Problem =
+          createStringError("LLVM has no intrinsic '" + F.getName() + "'");
+      if (auto *Call = dyn_cast<Instruction>(F.user_back()))
+        return inFunction(*Call->getFunction(), std::move(Problem));
+      return Problem;
+    }
     if (F.isDeclaration())
       continue;
     if (Error Problem = FunctionPreparer(F, Targets.of(F), Opts).run())

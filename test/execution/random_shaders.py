@@ -5,10 +5,10 @@ stores and whole-wave sums, in ways whose results do not depend on when helper l
 import random
 import shutil
 import subprocess
-import sys
+from collections import Counter
 from pathlib import Path
 
-from suite import seed_range, tool_options
+from suite import finish, seed_range, tool_options
 
 COMPARE = Path(__file__).resolve().parents[2] / "utils/compare_with_llc.py"
 PARAMETER_LOADS = ("gfx11", "gfx12")
@@ -171,18 +171,19 @@ def main() -> None:
     parser.add_argument("--seeds", type=seed_range, default="40", metavar="[FIRST:]COUNT")
     parser.set_defaults(mcpu="gfx900,gfx1030,gfx1100:wave64")
     options, further = parser.parse_known_args()
-    failed = False
+    counts: Counter[str] = Counter()
     for processor in options.mcpu.split(","):
         folder = options.work / "random-shaders" / processor
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
         for seed in options.seeds:
             (folder / f"seed{seed}.ll").write_text(Shader(seed, processor).text())
-        failed |= subprocess.run(
+        failed = subprocess.run(
             [COMPARE, folder, f"--mcpu={processor}", f"--compiler={options.compiler}",
              f"--simulator={options.simulator}", f"--work={options.work}",
              "-O" + ",".join(map(str, options.levels)), *further], check=False).returncode != 0
-    sys.exit(failed)
+        counts["failed" if failed else "passed"] += 1
+    finish(counts)
 
 
 if __name__ == "__main__":
