@@ -17,9 +17,9 @@ struct BankSet {
 
   static BankSet of(const RegisterSet &All, unsigned First) {
     BankSet Part;
-    for (unsigned Index = 0; Index != Part.Words.size(); ++Index)
-      Part.Words[Index] =
-          (All >> (First + 64 * Index) & RegisterSet(~uint64_t(0))).to_ullong();
+    const auto Whole =
+        std::bit_cast<std::array<uint64_t, RegisterSet().size() / 64>>(All);
+    std::copy_n(&Whole[First / 64], Part.Words.size(), Part.Words.begin());
     return Part;
   }
   bool has(unsigned Reg) const { return Words[Reg / 64] >> Reg % 64 & 1; }

@@ -5,7 +5,9 @@
 #include "CodeGen/CodeGen.h"
 #include "Driver/Errors.h"
 #include "Driver/PassLog.h"
+#include "Driver/Pipeline.h"
 #include "Driver/Schedule.h"
+#include "Driver/Threads.h"
 #include "Encode/Encode.h"
 #include "Finish/Finish.h"
 #include "Machine/Print.h"
@@ -68,7 +70,6 @@ Error encode(const MachineFunction &MF, uint32_t Index, const Options &Opts,
   return Error::success();
 }
 
-/// The machine IR lives only as long as this call.
 /// Takes allocated code to where it can be encoded.
 Error finish(MachineFunction &MF, const ModuleInfo &Info, const Options &Opts,
              PassLog &Log) {
@@ -93,6 +94,7 @@ Error finish(MachineFunction &MF, const ModuleInfo &Info, const Options &Opts,
   return Opts.Verify ? verifyOperands(MF) : Error::success();
 }
 
+/// The machine IR lives only as long as this call.
 Error compileFunction(uint32_t Index, const ModuleInfo &Info,
                       const Options &Opts, PassLog &Log,
                       CompiledFunction &Result) {
@@ -150,22 +152,48 @@ Expected<CompiledModule> writeModule(const ModuleInfo &Info,
   return Result;
 }
 
-} // namespace
-
-Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
+Expected<TargetCache> prepareShard(Module &M, const Options &Opts) {
   if (Error Failure = checkModule(M))
     return Failure;
   Expected<TargetCache> Targets = TargetCache::create(M, Opts);
   if (!Targets)
-    return Targets.takeError();
-  if (Error Failure =
-          Log.run("prepare", [&] { return prepareModule(M, *Targets, Opts); }))
+    return Targets;
+  if (Error Failure = prepareModule(M, *Targets, Opts))
     return Failure;
   nameGlobals(M);
+  return Targets;
+}
+
+Expected<std::vector<TargetCache>> prepareShards(ArrayRef<Module *> Shards,
+                                                 const Options &Opts) {
+  std::vector<std::optional<Expected<TargetCache>>> Results(Shards.size());
+  onThreads(Shards.size(), [&](unsigned Index) {
+    Results[Index].emplace(prepareShard(*Shards[Index], Opts));
+  });
+  std::vector<TargetCache> Targets;
+  Error Failures = Error::success();
+  for (auto &Result : Results)
+    if (*Result)
+      Targets.push_back(std::move(**Result));
+    else
+      Failures = joinErrors(std::move(Failures), Result->takeError());
+  if (Failures)
+    return Failures;
+  return Targets;
+}
+
+} // namespace
+
+Expected<CompiledModule> runPipeline(ArrayRef<Module *> Shards,
+                                     const Options &Opts, PassLog &Log) {
+  Expected<std::vector<TargetCache>> Targets =
+      Log.run("prepare", [&] { return prepareShards(Shards, Opts); });
+  if (!Targets)
+    return Targets.takeError();
   if (Log.printsAfter("prepare"))
-    M.print(Log.stream(), nullptr);
+    Shards.front()->print(Log.stream(), nullptr);
   Expected<ModuleInfo> Info =
-      Log.run("analyse", [&] { return analyseModule(M, *Targets, Opts); });
+      Log.run("analyse", [&] { return analyseModule(Shards, *Targets, Opts); });
   if (!Info)
     return Info.takeError();
 
@@ -173,11 +201,15 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
   const auto CompileCycle = [&](uint32_t Cycle, PassLog &OwnLog) {
     return compileCycle(Info->Cycles[Cycle], *Info, Opts, OwnLog, Functions);
   };
-  if (Error Failure = forEachCycle(*Info, Opts.Threads, Log, CompileCycle))
+  if (Error Failure = forEachCycle(*Info, Log, CompileCycle))
     return Failure;
   if (Error Failure = checkPrintedPasses(Log))
     return Failure;
   return Log.run("write", [&] { return writeModule(*Info, Opts, Functions); });
+}
+
+Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
+  return runPipeline(&M, Opts, Log);
 }
 
 Expected<CompiledModule> compile(Module &M, const Options &Opts) {

@@ -45,10 +45,13 @@ Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef Input,
                            Problem.getMessage());
 }
 
+Error inBitcode(MemoryBufferRef Input, Error Cause) {
+  return createStringError(
+      Input.getBufferIdentifier() +
+      ": cannot read the bitcode: " + toString(std::move(Cause)));
+}
+
 Error verify(Module &M) {
-  if (getDebugMetadataVersionFromModule(M) != DEBUG_METADATA_VERSION &&
-      M.getNamedMetadata("llvm.dbg.cu"))
-    StripDebugInfo(M);
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;
@@ -68,7 +71,7 @@ Error verify(Module &M) {
 } // namespace
 
 Expected<std::unique_ptr<Module>>
-readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
+openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
   takeOverVerification();
   Triple Chosen;
   const auto LayoutFor = [&](StringRef Own,
@@ -85,14 +88,25 @@ readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
   if (identify_magic(Input.getBuffer()) != file_magic::bitcode) {
     if (Error Failure = parseText(Input, LayoutFor, Context).moveInto(M))
       return Failure;
-  } else if (Error Failure =
-                 parseBitcodeFile(Input, Context, ParserCallbacks(LayoutFor))
-                     .moveInto(M)) {
-    return createStringError(
-        Input.getBufferIdentifier() +
-        ": cannot read the bitcode: " + toString(std::move(Failure)));
+  } else if (Error Failure = getLazyBitcodeModule(Input, Context, false, false,
+                                                  ParserCallbacks(LayoutFor))
+                                 .moveInto(M)) {
+    return inBitcode(Input, std::move(Failure));
   }
   M->setTargetTriple(Chosen);
+  if (getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION &&
+      M->getNamedMetadata("llvm.dbg.cu"))
+    StripDebugInfo(*M);
+  return M;
+}
+
+Expected<std::unique_ptr<Module>>
+readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
+  std::unique_ptr<Module> M;
+  if (Error Failure = openModule(Input, TripleName, Context).moveInto(M))
+    return Failure;
+  if (Error Failure = M->materializeAll())
+    return inBitcode(Input, std::move(Failure));
   if (Error Failure = verify(*M))
     return Failure;
   return M;

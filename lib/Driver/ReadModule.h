@@ -22,6 +22,12 @@ llvm::Expected<std::unique_ptr<llvm::Module>>
 readModule(llvm::MemoryBufferRef Input, llvm::StringRef Triple,
            llvm::LLVMContext &Context);
 
+/// The first step of that: nothing is verified, and the bodies in bitcode are
+/// still to be materialised.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+openModule(llvm::MemoryBufferRef Input, llvm::StringRef Triple,
+           llvm::LLVMContext &Context);
+
 } // namespace gfxgen
 
 #endif

@@ -1,13 +1,13 @@
 #include "Driver/Schedule.h"
 
 #include "Driver/PassLog.h"
+#include "Driver/Threads.h"
 #include "Module/ModuleInfo.h"
 
 #include "llvm/IR/Module.h"
 
 #include <condition_variable>
 #include <queue>
-#include <thread>
 
 using namespace llvm;
 
@@ -98,9 +98,8 @@ Error Scheduler::finish(PassLog &Shared) {
 
 } // namespace
 
-Error forEachCycle(const ModuleInfo &Info, unsigned Threads, PassLog &Log,
-                   CycleJob Job) {
-  Threads = std::min<size_t>(Threads, Info.Cycles.size());
+Error forEachCycle(const ModuleInfo &Info, PassLog &Log, CycleJob Job) {
+  const unsigned Threads = std::min<size_t>(Info.Threads, Info.Cycles.size());
   if (Threads <= 1) {
     for (uint32_t Index = 0; Index != Info.Cycles.size(); ++Index)
       if (Error Failure = Job(Index, Log))
@@ -108,15 +107,11 @@ Error forEachCycle(const ModuleInfo &Info, unsigned Threads, PassLog &Log,
     return Error::success();
   }
   // LLVM makes a function's arguments on first use, which must not be a race.
-  for (const Function &F : *Info.Source)
-    F.arg_begin();
+  for (const Module *Shard : Info.Shards)
+    for (const Function &F : *Shard)
+      F.arg_begin();
   Scheduler Plan(Info, Job);
-  {
-    std::vector<std::jthread> Helpers;
-    for (unsigned Count = 1; Count != Threads; ++Count)
-      Helpers.emplace_back([&] { Plan.work(Log); });
-    Plan.work(Log);
-  }
+  onThreads(Threads, [&](unsigned) { Plan.work(Log); });
   return Plan.finish(Log);
 }
 

@@ -14,8 +14,7 @@ struct ModuleInfo;
 using CycleJob = llvm::function_ref<llvm::Error(uint32_t Cycle, PassLog &)>;
 
 /// The error and the log's text are those that one thread would give.
-llvm::Error forEachCycle(const ModuleInfo &Info, unsigned Threads, PassLog &Log,
-                         CycleJob Job);
+llvm::Error forEachCycle(const ModuleInfo &Info, PassLog &Log, CycleJob Job);
 
 } // namespace gfxgen
 

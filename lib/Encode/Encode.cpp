@@ -4,8 +4,10 @@
 #include "Encode/Encode.h"
 
 #include "Encode/Syntax.h"
+#include "Machine/Branches.h"
 #include "Machine/Print.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
@@ -25,6 +27,8 @@ template <size_t NumOperands> struct LooseInst {
   std::array<Operand, NumOperands> Operands;
 };
 
+constexpr size_t TextBufferBytes = 1024;
+
 struct Branch {
   uint32_t Block;
   uint32_t At = 0;   ///< The word of the distance.
@@ -41,6 +45,7 @@ public:
   Expected<EncodedFunction> run(TextKind Wanted);
 
 private:
+  void findLabels();
   void encodeBlocks();
   void encodeBlock(const MachineBlock &Block);
   bool encodePair(const Inst &First, const Inst &Second);
@@ -129,8 +134,11 @@ void Encoder::print(const Match &M) {
 void Encoder::endLine(size_t FirstWord) {
   if (Text == TextKind::Listing) {
     OS << " ;";
-    for (uint32_t Word : drop_begin(Words, FirstWord))
-      OS << ' ' << format_hex_no_prefix(Word, 8, /*Upper=*/true);
+    for (uint32_t Word : drop_begin(Words, FirstWord)) {
+      OS << ' ';
+      for (unsigned Shift = 32; Shift;)
+        OS << hexdigit(Word >> (Shift -= 4) & 15);
+    }
   }
   OS << '\n';
 }
@@ -228,8 +236,7 @@ void Encoder::encodeBranch(const Inst &I) {
 
 void Encoder::noteLine(const Inst &I) {
   Location = I.Location;
-  Result.Lines.push_back({uint32_t(4 * Words.size()),
-                          uint32_t(Result.Text.size()),
+  Result.Lines.push_back({uint32_t(4 * Words.size()), uint32_t(OS.tell()),
                           MF.Locations[Location]});
 }
 
@@ -241,7 +248,7 @@ void Encoder::encodeBlock(const MachineBlock &Block) {
     if ((I.Flags & flag::PairedWithNext) && Index + 1 != End &&
         encodePair(I, *Block.Insts[Index + 1]))
       ++Index;
-    else if (I.NumOperands == 1 && I[0].Kind == OperandKind::Block)
+    else if (isBranch(I))
       encodeBranch(I);
     else if (I.Op == Opcode::RAW_CODE)
       encodeRaw(I);
@@ -250,9 +257,18 @@ void Encoder::encodeBlock(const MachineBlock &Block) {
   }
 }
 
+void Encoder::findLabels() {
+  IsLabelled.resize(MF.Blocks.size());
+  for (const MachineBlock &Block : MF.Blocks)
+    for (const Inst *I : Block.Insts)
+      if (isBranch(*I))
+        IsLabelled[(*I)[0].Value] = true;
+}
+
 void Encoder::encodeBlocks() {
   Words.clear();
   BlockStarts.clear();
+  OS.flush();
   Result.Text.clear();
   Result.Fixups.clear();
   Result.Lines.clear();
@@ -296,6 +312,11 @@ Expected<EncodedFunction> Encoder::run(TextKind Wanted) {
   for (const MachineBlock &Block : MF.Blocks)
     Count += Block.Insts.size();
   Words.reserve(2 * Count);
+  Text = Wanted;
+  if (Text != TextKind::None) {
+    OS.SetBufferSize(TextBufferBytes);
+    findLabels();
+  }
   do
     encodeBlocks();
   while (Failure.empty() && !settleBranches());
@@ -305,13 +326,7 @@ Expected<EncodedFunction> Encoder::run(TextKind Wanted) {
   Result.Bytes.resize(4 * Words.size());
   for (auto [Index, Word] : enumerate(Words))
     support::endian::write32le(&Result.Bytes[4 * Index], Word);
-  if (Wanted != TextKind::None) {
-    Text = Wanted;
-    IsLabelled.resize(MF.Blocks.size());
-    for (const Branch &B : Branches)
-      IsLabelled[B.Block] = true;
-    encodeBlocks();
-  }
+  OS.flush();
   return std::move(Result);
 }
 

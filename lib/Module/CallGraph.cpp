@@ -3,6 +3,7 @@
 
 #include "Module/Analysis.h"
 
+#include "Driver/Threads.h"
 #include "Module/Callee.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -84,7 +85,9 @@ void noteCall(const CallBase &Call, FunctionInfo &Caller,
 
 void scan(FunctionInfo &Caller, const ModuleInfo &Info) {
   const Function &F = *Caller.Source;
-  Caller.AddressTaken = F.hasAddressTaken();
+  Caller.AddressTaken = any_of(Info.copiesOf(F), [](const GlobalValue *Copy) {
+    return cast<Function>(Copy)->hasAddressTaken();
+  });
   Caller.AllCallersKnown =
       F.hasLocalLinkage() && !Caller.AddressTaken && !Caller.IsEntryPoint;
   if (!Caller.IsEntryPoint && (!Caller.IsDefined || F.isInterposable()))
@@ -154,8 +157,8 @@ InputSet ModuleInfo::allCalleeInputs() {
 }
 
 void buildCallGraph(ModuleInfo &Info) {
-  for (FunctionInfo &Caller : Info.Functions)
-    scan(Caller, Info);
+  forEachIndex(Info.Functions.size(), Info.Threads,
+               [&](size_t Index) { scan(Info.Functions[Index], Info); });
   findCycles(Info);
   for (const auto &Cycle : Info.Cycles) {
     uint32_t Needs = 0;

@@ -71,7 +71,7 @@ private:
   void placeShared(const Variable &Var);
   void placeDynamic();
   void setAddress(const Variable &Var, uint32_t User, uint64_t Address) {
-    Info.Functions[User].LdsAddresses[Var.Source] = Address;
+    Info.Functions[User].LdsAddresses[Var.Source->getName()] = Address;
   }
 
   ModuleInfo &Info;
@@ -101,7 +101,7 @@ Error LdsPlanner::collect(const GlobalVariable &Global) {
       Var.Fixed = Address->getLimitedValue();
 
   SmallSetVector<const Value *, 8> Work;
-  Work.insert(&Global);
+  Work.insert_range(Info.copiesOf(Global));
   for (size_t Next = 0; Next != Work.size(); ++Next)
     for (const User *Use : Work[Next]->users()) {
       if (const auto *I = dyn_cast<Instruction>(Use))
@@ -241,7 +241,7 @@ Error LdsPlanner::run() {
   for (const Variable &Var : Variables)
     for (const uint32_t User : Var.Users)
       if (!Var.isDynamic() &&
-          !Info.Functions[User].LdsAddresses.contains(Var.Source))
+          !Info.Functions[User].LdsAddresses.contains(Var.Source->getName()))
         setAddress(Var, User, Frames[User].allocate(Var.Size, Var.Alignment));
   placeDynamic();
 
@@ -261,6 +261,11 @@ Error LdsPlanner::run() {
 bool ModuleInfo::isLoaderPlaced(const GlobalVariable &Variable) const {
   return Loader != Platform::Hsa && Loader != Platform::Pal &&
          Variable.hasExternalLinkage();
+}
+
+uint32_t ModuleInfo::ldsAddress(const GlobalVariable &Variable,
+                                const Function &User) const {
+  return of(User).LdsAddresses.at(Variable.getName());
 }
 
 Error layOutLds(ModuleInfo &Info) { return LdsPlanner(Info).run(); }

@@ -2,6 +2,7 @@
 
 #include "Driver/Errors.h"
 #include "Driver/Options.h"
+#include "Module/Shards.h"
 #include "Module/TargetCache.h"
 #include "Target/Conventions.h"
 #include "Target/Target.h"
@@ -69,6 +70,26 @@ FunctionInfo describe(const Function &F, const TargetCache &Targets) {
   return Info;
 }
 
+Error listFunctions(ModuleInfo &Info, ArrayRef<TargetCache> Targets) {
+  Info.Functions.reserve(Info.Source->size());
+  Info.Indices.reserve(Info.Source->size() * Info.Shards.size());
+  for (const Function &F : *Info.Source) {
+    if (F.isIntrinsic())
+      continue;
+    const Function *Whole = &F;
+    const TargetCache *Own = Targets.begin();
+    for (const auto [Copy, OfShard] : zip(Info.copiesOf(F), Targets)) {
+      Info.Indices[cast<Function>(Copy)] = Info.Functions.size();
+      if (hasPlaceholderBody(*Whole))
+        std::tie(Whole, Own) = std::pair(cast<Function>(Copy), &OfShard);
+    }
+    if (Info.Shards.size() > 1 && hasPlaceholderBody(*Whole))
+      return inFunction(F, "no shard has its body");
+    Info.Functions.push_back(describe(*Whole, *Own));
+  }
+  return Error::success();
+}
+
 Error checkWaveSizes(const FunctionInfo &Caller, const ModuleInfo &Info) {
   for (const uint32_t Index : Caller.Callees) {
     const FunctionInfo &Callee = Info.Functions[Index];
@@ -99,22 +120,32 @@ Error readNumbers(const Function &F, StringRef Attribute,
   return Error::success();
 }
 
-Expected<ModuleInfo> analyseModule(const Module &M, TargetCache &Targets,
+SmallVector<const GlobalValue *, 8>
+ModuleInfo::copiesOf(const GlobalValue &Global) const {
+  SmallVector<const GlobalValue *, 8> Copies;
+  for (const Module *Shard : Shards)
+    Copies.push_back(Shard == Global.getParent()
+                         ? &Global
+                         : Shard->getNamedValue(Global.getName()));
+  return Copies;
+}
+
+Expected<ModuleInfo> analyseModule(ArrayRef<const Module *> Shards,
+                                   ArrayRef<TargetCache> Targets,
                                    const Options &Opts) {
+  const Module &M = *Shards.front();
   ModuleInfo Info;
+  Info.Shards.assign(Shards);
+  Info.Threads = Opts.Threads;
   Info.Source = &M;
   Info.Loader = platformOf(M.getTargetTriple());
-  Info.Machine = &Targets.ofModule();
+  Info.Machine = &Targets.front().ofModule();
   if (Error Failure =
           codeObjectVersion(M, Opts).moveInto(Info.CodeObjectVersion))
     return Failure;
 
-  for (const Function &F : M) {
-    if (F.isIntrinsic())
-      continue;
-    Info.Indices[&F] = Info.Functions.size();
-    Info.Functions.push_back(describe(F, Targets));
-  }
+  if (Error Failure = listFunctions(Info, Targets))
+    return Failure;
   buildCallGraph(Info);
   for (FunctionInfo &Function : Info.Functions) {
     if (Error Failure = checkWaveSizes(Function, Info))

@@ -5,6 +5,7 @@
 
 #include "Machine/Resources.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
@@ -16,6 +17,7 @@
 
 namespace llvm {
 class Function;
+class GlobalValue;
 class GlobalVariable;
 class Module;
 } // namespace llvm
@@ -52,7 +54,7 @@ struct FloatMode {
 };
 
 struct FunctionInfo {
-  const llvm::Function *Source = nullptr;
+  const llvm::Function *Source = nullptr; ///< In the shard that has its body.
   const Target *Machine = nullptr;
   bool IsDefined = false;    ///< Its code goes into this object.
   bool IsEntryPoint = false; ///< A kernel or a shader.
@@ -103,8 +105,9 @@ struct FunctionInfo {
 
   /// Indices into ModuleInfo::Functions, of direct callees, each once.
   llvm::SmallVector<uint32_t, 0> Callees;
-  /// The addresses of the LDS variables that this function itself names.
-  llvm::DenseMap<const llvm::GlobalVariable *, uint32_t> LdsAddresses;
+  /// The addresses of the LDS variables that this function itself uses, by
+  /// name.
+  llvm::DenseMap<llvm::StringRef, uint32_t> LdsAddresses;
 
   /// What a caller may rely on. Null while the function or its cycle is being
   /// compiled, and for one that the linker may replace or must supply.
@@ -112,7 +115,9 @@ struct FunctionInfo {
 };
 
 struct ModuleInfo {
-  const llvm::Module *Source = nullptr;
+  llvm::SmallVector<const llvm::Module *, 1> Shards; ///< See Shards.h.
+  const llvm::Module *Source = nullptr; ///< The first, for all but bodies.
+  unsigned Threads = 1;
   Platform Loader = Platform::Hsa;
   unsigned CodeObjectVersion = 6;
   const Target *Machine = nullptr; ///< The one that the file's header names.
@@ -138,13 +143,16 @@ struct ModuleInfo {
   bool isLoaderPlaced(const llvm::GlobalVariable &Variable) const;
   /// The same for every entry point that reaches User.
   uint32_t ldsAddress(const llvm::GlobalVariable &Variable,
-                      const llvm::Function &User) const {
-    return of(User).LdsAddresses.at(&Variable);
-  }
+                      const llvm::Function &User) const;
+  /// The same global in each shard, which knows only its own bodies' uses.
+  llvm::SmallVector<const llvm::GlobalValue *, 8>
+  copiesOf(const llvm::GlobalValue &Global) const;
 };
 
+/// Each shard comes with its own targets.
 llvm::Expected<ModuleInfo>
-analyseModule(const llvm::Module &M, TargetCache &Targets, const Options &Opts);
+analyseModule(llvm::ArrayRef<const llvm::Module *> Shards,
+              llvm::ArrayRef<TargetCache> Targets, const Options &Opts);
 
 } // namespace gfxgen
 

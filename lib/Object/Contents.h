@@ -59,6 +59,7 @@ private:
 
   Image &Object;
   llvm::DenseMap<const llvm::DIFile *, uint32_t> Numbers;
+  llvm::DenseMap<llvm::StringRef, uint32_t> NumbersOfPaths;
   std::vector<llvm::StringRef> Paths;
   std::vector<Sequence> Sequences;
 };

@@ -260,7 +260,8 @@ Error addVariable(Image &Object, const ModuleInfo &Info,
     return addCallList(Object, Info, *Variable.getInitializer(), ".fini_array",
                        SHT_FINI_ARRAY);
   if (Space == addrspace::Lds && Info.isLoaderPlaced(Variable) &&
-      !Variable.use_empty() && Variable.getValueType()->isSized())
+      !all_of(Info.copiesOf(Variable), std::mem_fn(&GlobalValue::use_empty)) &&
+      Variable.getValueType()->isSized())
     addUnplaced(Object, Variable, SHN_AMDGPU_LDS,
                 Variable.getAlign().value_or(Align(4)));
   if (Space == addrspace::Lds || Space == addrspace::Region ||

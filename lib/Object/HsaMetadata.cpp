@@ -126,12 +126,14 @@ struct ArgumentNotes {
   const MDNode *Names, *Types, *BaseTypes, *Access, *Qualifiers;
 };
 
+constexpr size_t UsualKernelBytes = 2048;
+
 class HsaWriter {
 public:
   HsaWriter(const ModuleInfo &Info, bool AsYaml)
-      : Out(AsYaml), Info(Info),
+      : Out(AsYaml, UsualKernelBytes * Info.Functions.size()), Info(Info),
         Formats(Info.Source->getNamedMetadata("llvm.printf.fmts")) {}
-  StringRef write(FunctionList Functions);
+  std::string write(FunctionList Functions);
 
 private:
   void stringIfAny(StringRef Key, StringRef Value) {
@@ -190,7 +192,7 @@ void HsaWriter::writeArgument(const Argument &Arg, uint32_t Offset,
   if (Stored.isPointerTy() && Stored.getPointerAddressSpace() == addrspace::Lds)
     Out.key(".pointee_align").number(Arg.getParamAlign().valueOrOne().value());
   Out.key(".size").number(
-      Info.Source->getDataLayout().getTypeAllocSize(&Stored));
+      Arg.getParent()->getDataLayout().getTypeAllocSize(&Stored));
   stringIfAny(".type_name", stringAt(Notes.Types, Index));
   Out.key(".value_kind").string(Kind);
 }
@@ -291,7 +293,7 @@ void HsaWriter::writeKernel(const CompiledFunction &Kernel) {
   numbers(".workgroup_size_hint", F.getMetadata("work_group_size_hint"), 3);
 }
 
-StringRef HsaWriter::write(FunctionList Functions) {
+std::string HsaWriter::write(FunctionList Functions) {
   Out.map([&] {
     Out.key("amdhsa.kernels").array([&] {
       for (const CompiledFunction &Function : Functions)
@@ -310,22 +312,23 @@ StringRef HsaWriter::write(FunctionList Functions) {
       Out.number(Info.CodeObjectVersion >= 5 ? 2 : 1);
     });
   });
-  return Out.result();
+  return Out.take();
 }
 
 } // namespace
 
 void addHsaMetadata(Image &Object, const ModuleInfo &Info,
                     FunctionList Functions) {
-  HsaWriter Writer(Info, Object.WantsText);
-  const StringRef Contents = Writer.write(Functions);
-  Chunk &Note =
-      Object.appendNote("AMDGPU", ELF::NT_AMDGPU_METADATA, ELF::SHF_ALLOC,
-                        Object.WantsText ? "" : Contents);
-  if (Object.WantsText)
-    Note.Text = Object.save(("\t.amdgpu_metadata\n---" + Contents +
-                             "\n...\n\n\t.end_amdgpu_metadata\n")
-                                .str());
+  std::string Contents = HsaWriter(Info, Object.WantsText).write(Functions);
+  const StringRef Text = Object.WantsText
+                             ? Object.save("\t.amdgpu_metadata\n---" +
+                                           std::exchange(Contents, {}) +
+                                           "\n...\n\n\t.end_amdgpu_metadata\n")
+                             : "";
+  Object
+      .appendNote("AMDGPU", ELF::NT_AMDGPU_METADATA, ELF::SHF_ALLOC,
+                  std::move(Contents))
+      .Text = Text;
 }
 
 } // namespace gfxgen

@@ -87,15 +87,19 @@ Chunk &Image::append(uint32_t Index, uint32_t Label, uint64_t Alignment,
 }
 
 Chunk &Image::appendNote(StringRef Owner, uint32_t Type, uint32_t SectionFlags,
-                         StringRef Contents) {
-  SmallString<0> Note;
-  raw_svector_ostream OS(Note);
+                         std::string Contents) {
+  SmallString<32> Header;
+  raw_svector_ostream OS(Header);
   support::endian::write<uint32_t>(
       OS, {uint32_t(Owner.size() + 1), uint32_t(Contents.size()), Type},
       endianness::little);
   (OS << Owner).write_zeros(4 - Owner.size() % 4);
-  (OS << Contents).write_zeros(-Contents.size() % 4);
-  return append(section(".note", {SHT_NOTE, SectionFlags}), NoIndex, 4, Note);
+  const uint32_t Home = section(".note", {SHT_NOTE, SectionFlags});
+  append(Home, NoIndex, 4, Header);
+  Chunk &Body = append(Home, NoIndex, 4, alignTo(Contents.size(), 4));
+  Body.Bytes =
+      arrayRefFromStringRef<char>(Notes.emplace_front(std::move(Contents)));
+  return Body;
 }
 
 } // namespace gfxgen

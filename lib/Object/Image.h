@@ -9,6 +9,8 @@
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Allocator.h"
 
+#include <forward_list>
+#include <string>
 #include <vector>
 
 namespace llvm {
@@ -112,11 +114,12 @@ public:
   Chunk &append(uint32_t Section, uint32_t Label, uint64_t Alignment,
                 llvm::StringRef Bytes);
   Chunk &appendNote(llvm::StringRef Owner, uint32_t Type, uint32_t SectionFlags,
-                    llvm::StringRef Contents);
+                    std::string Contents);
   llvm::StringRef save(llvm::StringRef Text) { return Text.copy(Arena); }
 
 private:
   llvm::BumpPtrAllocator Arena;
+  std::forward_list<std::string> Notes; ///< Too large to copy.
   llvm::StringMap<uint32_t> SectionIndices, SymbolIndices;
 };
 

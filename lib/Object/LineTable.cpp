@@ -136,8 +136,13 @@ uint32_t LineTable::fileNumber(const DIFile *File, raw_ostream &Directives) {
   SmallString<128> Path(File ? File->getFilename() : "<unknown>");
   if (File && !File->getDirectory().empty())
     sys::path::make_absolute(File->getDirectory(), Path);
-  Paths.push_back(Object.save(Path.empty() ? "<unknown>" : Path.str()));
-  Number = Paths.size();
+  const StringRef Name = Object.save(Path.empty() ? "<unknown>" : Path.str());
+  const auto [Entry, IsNew] =
+      NumbersOfPaths.try_emplace(Name, Paths.size() + 1);
+  Number = Entry->second;
+  if (!IsNew)
+    return Number;
+  Paths.push_back(Name);
   (Directives << "\t.file\t" << Number << " \"").write_escaped(Paths.back())
       << "\"\n";
   return Number;

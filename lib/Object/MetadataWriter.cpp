@@ -1,11 +1,20 @@
 #include "Object/MetadataWriter.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/MsgPack.h"
 #include "llvm/Support/YAMLParser.h"
 
 using namespace llvm;
 
 namespace gfxgen {
+
+/// Keys are short, and far cheaper to write without a stream.
+void MetadataWriter::pack(StringRef Text) {
+  if (Text.size() > msgpack::FixMax::String)
+    return Packer.write(Text);
+  Out.push_back(msgpack::FixBits::String | Text.size());
+  Out.append(Text);
+}
 
 void MetadataWriter::startEntry() {
   const bool IsFirst = Levels.back().Count++ == 0;
@@ -31,7 +40,7 @@ MetadataWriter &MetadataWriter::key(StringRef Name) {
   if (AsYaml)
     OS << Name << ':';
   else
-    Packer.write(Name);
+    pack(Name);
   return *this;
 }
 
@@ -54,7 +63,7 @@ void MetadataWriter::boolean(bool Value) {
 void MetadataWriter::string(StringRef Value) {
   startValue();
   if (!AsYaml) {
-    Packer.write(Value);
+    pack(Value);
     return;
   }
   // The assembler takes even a quoted scalar for a number if it reads as one.
@@ -77,7 +86,7 @@ void MetadataWriter::open(bool IsMap) {
   startValue();
   Levels.push_back({IsMap, Out.size()});
   if (!AsYaml)
-    OS << '\0'; // Room for the shortest header.
+    Out.push_back(0); // Room for the shortest header.
 }
 
 void MetadataWriter::close() {

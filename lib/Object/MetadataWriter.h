@@ -11,7 +11,9 @@ namespace gfxgen {
 
 class MetadataWriter {
 public:
-  explicit MetadataWriter(bool AsYaml) : AsYaml(AsYaml) {}
+  MetadataWriter(bool AsYaml, size_t ExpectedBytes) : AsYaml(AsYaml) {
+    Out.reserve(ExpectedBytes);
+  }
 
   /// In a map, each value follows its key.
   MetadataWriter &key(llvm::StringRef Name);
@@ -29,7 +31,7 @@ public:
     Body();
     close();
   }
-  llvm::StringRef result() const { return Out; }
+  std::string take() { return std::move(Out); }
 
 private:
   struct Level {
@@ -40,12 +42,13 @@ private:
 
   void open(bool IsMap);
   void close();
+  void pack(llvm::StringRef Text);
   void startEntry();
   void startValue();
 
   const bool AsYaml;
-  llvm::SmallString<0> Out;
-  llvm::raw_svector_ostream OS{Out};
+  std::string Out;
+  llvm::raw_string_ostream OS{Out};
   llvm::msgpack::Writer Packer{OS};
   llvm::SmallVector<Level> Levels;
 };

@@ -252,6 +252,13 @@ private:
 
 } // namespace
 
+bool isPreparedAsWhole(const Module &M) {
+  return M.getFunction("printf") || any_of(M, [](const Function &F) {
+           return !F.isDeclaration() &&
+                  F.hasFnAttribute(Attribute::AlwaysInline);
+         });
+}
+
 Error prepareModule(Module &M, const TargetCache &Targets,
                     const Options &Opts) {
   registerMetadataKinds(M.getContext());

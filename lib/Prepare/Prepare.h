@@ -22,6 +22,9 @@ struct Options;
 llvm::Error prepareModule(llvm::Module &M, const TargetCache &Targets,
                           const Options &Opts);
 
+/// Whether a step needs the bodies of all functions at once.
+bool isPreparedAsWhole(const llvm::Module &M);
+
 } // namespace gfxgen
 
 #endif

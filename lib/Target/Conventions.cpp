@@ -1,16 +1,16 @@
 #include "Target/Conventions.h"
 
+#include <bit>
+
 namespace gfxgen {
 
 #include "Generated/Conventions.inc"
 
 RegisterSet Convention::preserved(bool ToKnownCallers) const {
-  RegisterSet Set;
-  for (size_t Index = std::size(PreservedWords); Index--;)
-    Set = Set << 64 |
-          RegisterSet(PreservedWords[Index] &
-                      ~(ToKnownCallers ? FreeIfKnownWords[Index] : 0));
-  return Set;
+  auto Words = PreservedWords;
+  for (size_t Index = 0; ToKnownCallers && Index != Words.size(); ++Index)
+    Words[Index] &= ~FreeIfKnownWords[Index];
+  return std::bit_cast<RegisterSet>(Words);
 }
 
 bool Convention::isCallableFrom(const Convention &Caller) const {

@@ -4,6 +4,7 @@
 #include "Driver/Compile.h"
 #include "Driver/PassLog.h"
 #include "Driver/ReadModule.h"
+#include "Driver/ReadShards.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -57,9 +58,7 @@ public:
         Memory.rlim_cur, ReaderBytes + ReaderBytesPerByte * InputBytes);
     if (!IsSanitized)
       setrlimit(RLIMIT_DATA, &Lower);
-    static char Stack[GuardStackBytes];
-    const stack_t Alternate{Stack, 0, sizeof(Stack)};
-    sigaltstack(&Alternate, nullptr);
+    coverThread();
     handleWith([](int) {
       constexpr StringLiteral Message =
           "gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
@@ -71,6 +70,15 @@ public:
   ~ReaderGuard() {
     handleWith(SIG_DFL);
     setrlimit(RLIMIT_DATA, &Memory);
+  }
+
+  /// Gives the handler a stack, for when this thread has overflowed its own.
+  static void coverThread() {
+    thread_local const auto Stack =
+        std::make_unique_for_overwrite<char[]>(GuardStackBytes);
+    const stack_t Alternate{Stack.get(), 0, GuardStackBytes};
+    if (!IsSanitized)
+      sigaltstack(&Alternate, nullptr);
   }
 
 private:
@@ -99,14 +107,12 @@ struct RemarkFilter : DiagnosticHandler {
   const CommandLine &Line;
 };
 
-Expected<std::unique_ptr<Module>> readInput(const CommandLine &Line,
-                                            LLVMContext &Context) {
+Expected<std::unique_ptr<MemoryBuffer>> loadInput(const CommandLine &Line) {
   auto Buffer = MemoryBuffer::getFileOrSTDIN(Line.input());
   if (!Buffer)
     return createStringError("cannot read '" + Line.input() +
                              "': " + Buffer.getError().message());
-  const ReaderGuard Guard((*Buffer)->getBufferSize());
-  return readModule(**Buffer, Line.Triple, Context);
+  return std::move(*Buffer);
 }
 
 Error writeAll(raw_ostream &Stream, ArrayRef<char> Bytes) {
@@ -149,6 +155,18 @@ void printTimes(const PassLog &Log) {
   Print(Total, "total");
 }
 
+[[noreturn]] void deliver(const CompiledModule &Result, const CommandLine &Line,
+                          const PassLog &Log) {
+  if (Line.TimePasses)
+    printTimes(Log);
+  const std::string Output = Line.output();
+  if (!Line.DiscardOutput)
+    if (Error Failure = writeOutput(Output, Result.Bytes))
+      leave(createStringError("cannot write '" + Output + "': " +
+                              errorToErrorCode(std::move(Failure)).message()));
+  leave(Error::success());
+}
+
 /// Returns whether the command line asks for information alone.
 bool printInformation(const CommandLine &Line) {
   if (Line.Help) {
@@ -184,23 +202,28 @@ int main(int Count, char **Arguments) {
   if (printInformation(Line))
     leave(Error::success());
 
-  LLVMContext Context;
-  Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line));
   PassLog Log;
   Log.Timed = Line.TimePasses;
   Log.PrintAfter = Line.PrintAfter;
+  const std::unique_ptr<MemoryBuffer> Input = orLeave(loadInput(Line));
+  const auto Read = [&](auto Reader) {
+    const ReaderGuard Guard(Input->getBufferSize());
+    return Log.run("read", Reader);
+  };
+  if (Line.Compile.Threads > 1) {
+    const std::vector<Shard> Shards = Read(
+        [&] { return readShards(*Input, Line, ReaderGuard::coverThread); });
+    if (const auto Result = compileShards(Shards, Line.Compile, Log))
+      deliver(*Result, Line, Log);
+  }
+
+  LLVMContext Context;
+  Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line));
   const std::unique_ptr<Module> M =
-      orLeave(Log.run("read", [&] { return readInput(Line, Context); }));
+      orLeave(Read([&] { return readModule(*Input, Line.Triple, Context); }));
   Expected<CompiledModule> Compiled = compile(*M, Line.Compile, Log);
   errs() << Log.takeText();
   const CompiledModule Result = orLeave(std::move(Compiled));
   remarkOnResources(*M, Result);
-  if (Line.TimePasses)
-    printTimes(Log);
-  const std::string Output = Line.output();
-  if (!Line.DiscardOutput)
-    if (Error Failure = writeOutput(Output, Result.Bytes))
-      leave(createStringError("cannot write '" + Output + "': " +
-                              errorToErrorCode(std::move(Failure)).message()));
-  leave(Error::success());
+  deliver(Result, Line, Log);
 }

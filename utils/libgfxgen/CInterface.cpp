@@ -2,7 +2,9 @@
 
 #include "Driver/CommandLine.h"
 #include "Driver/Compile.h"
+#include "Driver/PassLog.h"
 #include "Driver/ReadModule.h"
+#include "Driver/ReadShards.h"
 
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Module.h"
@@ -33,11 +35,15 @@ Expected<CompiledModule> compileBytes(StringRef Ir,
       !Line->Remarks.empty() || Line->TimePasses || Line->Help || Line->Version)
     return createStringError(
         "the library takes no option that names a file or prints");
+  const std::string Terminated(Ir);
+  const MemoryBufferRef Input(Terminated, "input");
+  PassLog Log;
+  if (auto Result = compileShards(readShards(Input, *Line), Line->Compile, Log))
+    return std::move(*Result);
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<Silence>());
-  const std::string Terminated(Ir);
   Expected<std::unique_ptr<Module>> M =
-      readModule({Terminated, "input"}, Line->Triple, Context);
+      readModule(Input, Line->Triple, Context);
   if (!M)
     return M.takeError();
   return compile(**M, Line->Compile);
