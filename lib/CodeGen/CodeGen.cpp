@@ -74,6 +74,10 @@ void translateAndSelect(Flow Shape, Context &Ctx, Passes &Run) {
   Run.onGraph("translate", G, [&] { return translate(G, Rules, Ctx); });
   Run.onGraph("dead-nodes", G, [&] { removeDeadNodes(G); });
   Run.onGraph("trim-loads", G, [&] { trimLoads(G, Machine); });
+  if (Ctx.Optimise) {
+    Run.onGraph("sink", G, [&] { sinkNodes(G); });
+    Run.onGraph("common-constants", G, [&] { hoistCommonConstants(G); });
+  }
   Run.onGraph("uniformity", G,
               [&] { Plan = analyseUniformity(G, Rules, Machine); });
   if (Ctx.Optimise)

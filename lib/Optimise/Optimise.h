@@ -13,6 +13,12 @@ void removeDeadNodes(Graph &G);
 /// Narrows loads to the dwords that are read. Needs each node's uses.
 void trimLoads(Graph &G, const Target &Machine);
 
+/// Moves nodes into the side of a branch that uses them.
+void sinkNodes(Graph &G);
+
+/// Sets a variable to its most common constant once, ahead of the branches.
+void hoistCommonConstants(Graph &G);
+
 /// Joins loads, and stores, of neighbouring bytes. Needs each node's spread.
 void mergeAccesses(Graph &G, const Target &Machine);
 

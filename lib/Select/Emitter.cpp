@@ -1,5 +1,7 @@
 #include "Select/Emitter.h"
 
+#include "Target/Form.h"
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -244,6 +246,25 @@ static void applyModifiers(Operand &Constant, OperandType Type) {
   Constant.Mods &= ~(mod::Abs | mod::Neg);
 }
 
+/// Whether a short encoding has a place for the one constant among three
+/// sources, as that of v_madak has, where the general encoding has none.
+bool Emitter::fitsFormWithConstant(const InstrInfo &Info,
+                                   ArrayRef<Operand> Sources) const {
+  if (Sources.size() != 3 || Info.NumDefs != 1 || !Info.is(trait::Commutes) ||
+      count_if(Sources, [&](Operand Each) { return isVector(Each); }) != 2)
+    return false;
+  const size_t Index =
+      find_if(Sources, std::mem_fn(&Operand::isImm)) - Sources.begin();
+  if (Index == Sources.size() || Sources[Index].Size != 1)
+    return false;
+  const unsigned Place = Info.NumDefs + std::max<size_t>(Index, 1);
+  return any_of(formsOf(Info), [&](const Form &Each) {
+    return Each.Slot == DualSlot::None &&
+           (Each.operand(Place).Accepts & (accept::Literal | accept::Vgpr)) ==
+               accept::Literal;
+  });
+}
+
 Inst *Emitter::emit(Opcode Op, ArrayRef<Operand> Defs, ArrayRef<Operand> Given,
                     uint32_t Flags) {
   SmallVector<Operand, 8> Sources(Given);
@@ -268,7 +289,8 @@ Inst *Emitter::emit(Opcode Op, ArrayRef<Operand> Defs, ArrayRef<Operand> Given,
         Info = &Machine.info(Op = Info->Swapped);
       }
     }
-    Legaliser(*this, *Info, Sources).run(Defs, Short);
+    if (HasModifiers || !fitsFormWithConstant(*Info, Sources))
+      Legaliser(*this, *Info, Sources).run(Defs, Short);
   }
   Inst *New = append(Op, Defs, Sources);
   New->Flags = Flags;

@@ -70,6 +70,8 @@ private:
   };
   class Legaliser;
 
+  bool fitsFormWithConstant(const InstrInfo &Info,
+                            llvm::ArrayRef<Operand> Sources) const;
   Operand cachedCopy(Bank File, unsigned Size, uint64_t Constant,
                      Operand Register);
 

@@ -3,6 +3,8 @@
 
 #include "Translate/Translator.h"
 
+#include "llvm/IR/PatternMatch.h"
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -164,6 +166,35 @@ std::optional<Refs> Translator::applyToElements(std::span<const Op> Candidates,
   return Out;
 }
 
+/// A product of dwords, or a sum with one; NoRef for anything else.
+Ref Translator::reduceStrength(const User &U, unsigned Opcode) {
+  using namespace PatternMatch;
+  const Value *X = U.getOperand(0), *Y = U.getOperand(1);
+  const auto Split = [&](const Value *V) -> ProductBuilder::Factor {
+    const Value *Base;
+    const APInt *Offset;
+    if (!match(V, m_AddLike(m_Value(Base), m_APInt(Offset))))
+      return {scalarOf(V), scalarOf(V), 0};
+    // A disjoint `or` that is poison must not spoil the products after it.
+    const Ref Start = scalarOf(Base);
+    const uint32_t Step = Offset->getZExtValue();
+    const bool IsExact =
+        Offset->getActiveBits() <= G[Start].Known.TrailingZeros;
+    return {IsExact ? scalarOf(V) : B(Op::add_i32, Start, B.constant(Step)),
+            Start, Step};
+  };
+  if (Opcode == Instruction::Mul) {
+    const ProductBuilder::Factor First = Split(X);
+    return Products.multiply(First, Split(Y));
+  }
+  if (Opcode != Instruction::Add || isa<Constant>(Y) ||
+      !match(&U, m_c_Add(m_CombineAnd(m_Mul(m_Value(), m_Value()), m_Value(X)),
+                         m_Value(Y))))
+    return NoRef;
+  const Ref Product = scalarOf(X);
+  return Products.add(Product, scalarOf(Y));
+}
+
 Refs Translator::arithmetic(const User &U, unsigned Opcode) {
   Type *Ty = U.getType();
   Refs Out;
@@ -172,6 +203,9 @@ Refs Translator::arithmetic(const User &U, unsigned Opcode) {
       Out.push_back(B(Op::fneg_f16, Part));
     return Out;
   }
+  if (Ctx.Optimise && Ty->isIntegerTy(32))
+    if (const Ref Reduced = reduceStrength(U, Opcode))
+      return {Reduced};
   const unsigned Bits = bitsOf(Ty);
   if (!Ty->isIntOrIntVectorTy() ||
       (Bits == 1 && Instruction::isBitwiseLogicOp(Opcode))) {

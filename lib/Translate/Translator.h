@@ -6,6 +6,7 @@
 
 #include "Memory/AddressSpace.h"
 #include "Translate/Integers.h"
+#include "Translate/Products.h"
 #include "Translate/Translate.h"
 
 #include "llvm/IR/DataLayout.h"
@@ -84,6 +85,7 @@ private:
                      llvm::ArrayRef<llvm::Type *> Types, Parts Args,
                      unsigned Hints);
   Op packedOperation(std::span<const Op> Candidates, llvm::Type *Ty) const;
+  Ref reduceStrength(const llvm::User &U, unsigned Opcode);
   Refs arithmetic(const llvm::User &U, unsigned Opcode);
   Refs compare(const llvm::CmpInst &I);
   Refs select(const llvm::User &U);
@@ -248,6 +250,7 @@ private:
   const llvm::DataLayout Layout;
   Builder B;
   IntegerBuilder Ints;
+  ProductBuilder Products{B};
 
   llvm::BumpPtrAllocator Arena;
   llvm::DenseMap<const llvm::Value *, Parts> Values;

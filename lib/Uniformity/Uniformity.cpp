@@ -88,6 +88,9 @@ Spread UniformityAnalysis::spreadOf(Ref Value) const {
   case Op::result:
     return ByBank(G.Transfers[G[N.Args[0]].Imm].Results[N.Imm].File ==
                   Bank::Scalar);
+  case Op::select_i32:
+    // Getting a vector comparison into SCC costs more than selecting by it.
+    return std::max(OfArgs, G[N.Args[0]].Varies);
   case Op::prefer_scalar:
     return ByBank(OfArgs != Spread::Divergent);
   case Op::instruction:

@@ -53,6 +53,7 @@ foreach row = [["eq", "ne", "EQ", "U"], ["ne", "eq", "NE", "U"],
 }
 defm : ScalarComparison<eq_i64, S_CMP_EQ_U64>;
 defm : ScalarComparison<ne_i64, S_CMP_LG_U64>;
+def : SetsScc<(ne_i32 (and_i32 $a, $b), 0), (S_AND_B32 $a, $b)>;
 def : SetsScc<(eq_i32 (and_i32 $a, pow2:$k), 0), (S_BITCMP0_B32 $a, (cttz_i32 $k))>;
 def : SetsScc<(ne_i32 (and_i32 $a, pow2:$k), 0), (S_BITCMP1_B32 $a, (cttz_i32 $k))>;
 
@@ -145,6 +146,9 @@ def : OnVectors<(add_i32 (add_i32 $a, $b), $c), (V_ADD3_U32 $a, $b, $c)>;
 def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>, Fallback;
 def : OnVectors<(add_i32 (ctpop_i32 $a), $c), (V_BCNT_U32_B32 $a, $c)>;
 def : OnVectors<(add_i32 (select_i32 $c, 1, 0), $a), (V_ADDC_CO_U32 0, $a, $c)>;
+def : OnVectors<(add_i32 (select_i32 $c, 1, 0), (add_i32 $a, $b)), (V_ADDC_CO_U32 $b, $a, $c)>;
+def : OnVectors<(sub_i32 $a, (select_i32 $c, 1, 0)), (V_SUBB_CO_U32 $a, 0, $c)>;
+def : OnVectors<(add_i32 (select_i32 $c, -1, 0), $a), (V_SUBB_CO_U32 $a, 0, $c)>;
 def : OnVectors<(shl_i32 (add_i32 $a, $b), $n), (V_ADD_LSHL_U32 $a, $b, $n)>;
 def : OnVectors<(or_i32 (or_i32 $a, $b), $c), (V_OR3_B32 $a, $b, $c)>, Fallback;
 def : OnVectors<(or_i32 (shl_i32 $a, $n), $c), (V_LSHL_OR_B32 $a, $n, $c)>;
@@ -178,10 +182,13 @@ def : OnVectors<(add_i32 (mul_i32 i24:$a, i24:$b), $c), (V_MAD_I32_I24 $a, $b, $
 
 multiclass WithCarry<Operation op, Instruction low, Instruction high> {
   defvar first = (low (Lo $a), (Lo $b));
-  def : OnVectors<(op $a, $b), (Tuple first, (high (Hi $a), (Hi $b), (Second first)))>;
+  def : OnVectors<(op $a, $b), (Tuple first, (high (Hi $a), (Hi $b), (Second first)))>, Fallback;
 }
 defm : WithCarry<add_i64, V_ADD_CO_U32, V_ADDC_CO_U32>;
 defm : WithCarry<sub_i64, V_SUB_CO_U32, V_SUBB_CO_U32>;
+
+def : OnVectors<(add_i64 $a, $b), (V_LSHL_ADD_U64 $a, 0, $b)>;
+def : OnVectors<(add_i64 (shl_i64 $a, Between<1, 4>:$k), $b), (V_LSHL_ADD_U64 $a, $k, $b)>;
 
 multiclass WideProduct<Operation op, Instruction multiplyAdd, Instruction high> {
   def : OnVectors<(op $a, $b), (multiplyAdd $a, $b, 0)>;

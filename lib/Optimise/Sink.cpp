@@ -1,0 +1,135 @@
+// Moves a value that only one side of a branch wants into that side. Users come
+// first in a backward walk, so a whole expression follows its root.
+
+#include "Optimise/Optimise.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+namespace {
+
+/// A load is better started early, unless a block's loads take this many
+/// registers.
+constexpr unsigned ManyLoadedWords = 32;
+/// How far up the dominator tree to look for a block that covers all uses.
+constexpr unsigned LongestClimb = 32;
+
+class Sinker {
+public:
+  explicit Sinker(Graph &G);
+  void run();
+
+private:
+  struct Span {
+    uint32_t First = NoBlock, Last = 0;
+  };
+  struct Place {
+    uint32_t Conditions = 0;   ///< How many branches may pass it by.
+    std::vector<Ref> Arrivals; ///< Last first.
+  };
+
+  void noteUse(Ref Value, uint32_t Block) {
+    Uses[Value] = {std::min(Uses[Value].First, Block),
+                   std::max(Uses[Value].Last, Block)};
+  }
+  bool holdsManyLoads(const GraphBlock &Block) const;
+  bool takesMoreRegisters(Ref Value) const;
+  uint32_t homeOf(Ref Value) const;
+  void sinkFrom(uint32_t Block);
+
+  Graph &G;
+  std::vector<Span> Uses;
+  std::vector<Place> Places;
+  uint32_t NextWrite = NoBlock;
+};
+
+Sinker::Sinker(Graph &G) : G(G), Uses(G.Nodes.size()), Places(G.Blocks.size()) {
+  for (uint32_t Index = 1; Index != G.Blocks.size(); ++Index) {
+    const FlowBlock &Block = G.Shape.Blocks[Index];
+    const bool IsSide = Block.Preds.size() == 1 &&
+                        Block.Preds[0] == Block.Opener &&
+                        G.Shape.Blocks[Block.Opener].Succs.size() == 2;
+    Places[Index].Conditions = Places[Block.Opener].Conditions + IsSide;
+  }
+}
+
+bool Sinker::holdsManyLoads(const GraphBlock &Block) const {
+  unsigned Words = 0;
+  for (Ref Value : Block.Nodes)
+    Words += G[Value].Code == Op::load && !G.Accesses[G[Value].Imm].MayBeScalar
+                 ? G[Value].Size
+                 : 0;
+  return Words >= ManyLoadedWords;
+}
+
+bool Sinker::takesMoreRegisters(Ref Value) const {
+  unsigned Words = 0;
+  for (Ref Arg : G.args(Value))
+    if (G[Arg].InBlock && Uses[Arg].Last < Uses[Value].First)
+      Words += G[Arg].Size;
+  return Words > G[Value].Size;
+}
+
+uint32_t Sinker::homeOf(Ref Value) const {
+  const uint32_t Own = G[Value].Block;
+  auto [Home, Last] = Uses[Value];
+  if (Home <= Own || !G.Shape.inScope(Own, Last))
+    return Own;
+  for (unsigned Steps = 0;
+       !G.Shape.inScope(Home, Last) ||
+       G.Shape.Blocks[Home].Loop != G.Shape.Blocks[Own].Loop;
+       Home = G.Shape.Blocks[Home].Opener)
+    if (++Steps == LongestClimb)
+      return Own;
+  return Places[Home].Conditions == Places[Own].Conditions ||
+                 takesMoreRegisters(Value)
+             ? Own
+             : Home;
+}
+
+void Sinker::sinkFrom(uint32_t Index) {
+  GraphBlock &Block = G.Blocks[Index];
+  const bool SinksLoads = holdsManyLoads(Block);
+  noteUse(Block.Condition, Index);
+  for (Ref Value : reverse(Block.Nodes)) {
+    Node &N = G[Value];
+    const bool IsLoad =
+        N.Code == Op::load && G.Accesses[N.Imm].Memory.isSimple();
+    const bool IsPure =
+        N.Code != Op::input &&
+        !hasProperty(N.Code, property::Effect | property::Unshared);
+    if (!IsLoad && N.Code != Op::set &&
+        (N.Code == Op::load || hasProperty(N.Code, property::Effect)))
+      NextWrite = Index;
+    if (IsPure || (IsLoad && SinksLoads))
+      if (const uint32_t Home = homeOf(Value);
+          Home != Index && (IsPure || Home <= NextWrite))
+        Places[N.Block = Home].Arrivals.push_back(Value);
+    // What may read other lanes needs its arguments in all that had them.
+    const bool ReadsLanes =
+        !IsPure && !IsLoad && N.Code != Op::store && N.Code != Op::set;
+    for (Ref Arg : G.args(Value)) {
+      noteUse(Arg, N.Block);
+      if (ReadsLanes)
+        Uses[Arg].First = 0;
+    }
+  }
+  erase_if(Block.Nodes, [&](Ref Value) { return G[Value].Block != Index; });
+}
+
+void Sinker::run() {
+  for (uint32_t Block = G.Blocks.size(); Block--;)
+    sinkFrom(Block);
+  for (auto [Block, Where] : zip(G.Blocks, Places))
+    Block.Nodes.insert(Block.Nodes.begin(), Where.Arrivals.rbegin(),
+                       Where.Arrivals.rend());
+}
+
+} // namespace
+
+void sinkNodes(Graph &G) {
+  if (any_of(G.Blocks, [](const GraphBlock &Block) { return Block.Condition; }))
+    Sinker(G).run();
+}
+
+} // namespace gfxgen
