@@ -19,11 +19,14 @@ void emitBuffers(const Model &M, raw_ostream &OS) {
   std::map<unsigned, std::string> Rows;
   for (const Record *Def : M.all("BufferIntrinsic")) {
     std::vector<std::string> Own;
-    for (const Record *Form : Def->getValueAsListOfDefs("Forms"))
-      Own.push_back(
-          braces("Opcode::" + Form->getValueAsDef("By")->getName().str(),
-                 Form->getValueAsInt("Bytes"),
-                 "Elements::" + Form->getValueAsDef("Of")->getName().str()));
+    for (const Record *Form : Def->getValueAsListOfDefs("Forms")) {
+      const std::string By = Form->getValueAsDef("By")->getName().str();
+      Own.push_back(braces(
+          "Opcode::" + By,
+          "Opcode::" + By + (M.records().getDef(By + "_TFE") ? "_TFE" : ""),
+          Form->getValueAsInt("Bytes"),
+          "Elements::" + Form->getValueAsDef("Of")->getName().str()));
+    }
     const unsigned First = Forms.add(Own);
     const size_t Before = Rows.size();
     for (StringRef Kind : {"", "raw.", "raw.ptr.", "struct.", "struct.ptr."}) {
@@ -61,6 +64,7 @@ private:
 };
 
 void ImageRows::emit(Intrinsic::ID Id, StringRef Name, raw_ostream &OS) const {
+  Name.consume_back(".nortn");
   const auto [Operation, ShapeName] = Name.rsplit('.');
   const Record *Shape = Shapes.lookup(ShapeName);
   if (!Shape)

@@ -40,8 +40,8 @@ private:
   RuleRecord &Rule;
   const StringMap<unsigned> &Sizes;
   DenseMap<const DagInit *, ResultArg> Known;
-  /// By step, the size of an instruction's second result.
-  DenseMap<unsigned, unsigned> SecondSizes;
+  /// By step, the operands of an instruction's results.
+  DenseMap<unsigned, ArrayRef<const Record *>> ResultsOf;
 };
 
 unsigned sizeOf(const Record *Operand) {
@@ -125,8 +125,7 @@ ResultArg ResultReader::readInstruction(const DagInit &Dag, const Record *Head,
     Result.Size = sizeOf(Instr.Operands[0]);
     Result.IsVector = !accepts(Instr.Operands[0], accept::Sgpr);
   }
-  if (Instr.NumDefs > 1)
-    SecondSizes[Result.Value] = sizeOf(Instr.Operands[1]);
+  ResultsOf[Result.Value] = ArrayRef(Instr.Operands).take_front(Instr.NumDefs);
   return Result;
 }
 
@@ -134,12 +133,15 @@ ResultArg ResultReader::readPart(const DagInit &Dag, const Record *Head) {
   ResultArg Arg = read(Dag.getArg(0), Dag.getArgNameStr(0));
   if (Head->isSubClassOf("Modifier")) {
     Arg.Mods ^= Head->getValueAsInt("Mask");
-  } else if (Head->getName() == "Second") {
-    if (Arg.Kind != "Step" || !SecondSizes.contains(Arg.Value))
-      fail("Second needs an instruction with two results");
-    Arg.Part = "SecondResult";
-    Arg.Size = SecondSizes[Arg.Value];
-    Arg.IsVector = false;
+  } else if (Head->getName() == "Second" || Head->getName() == "Third") {
+    const unsigned Which = Head->getName() == "Second" ? 1 : 2;
+    if (Arg.Kind != "Step" || ResultsOf.lookup(Arg.Value).size() <= Which)
+      fail(Head->getName() + " needs an instruction with " +
+           (Which == 1 ? "two" : "three") + " results");
+    const Record *Operand = ResultsOf[Arg.Value][Which];
+    Arg.Part = Which == 1 ? "SecondResult" : "ThirdResult";
+    Arg.Size = sizeOf(Operand);
+    Arg.IsVector = !accepts(Operand, accept::Sgpr);
   } else {
     if (Arg.Register && !Arg.Register->getValueAsBit("HasHalves"))
       fail(Arg.Register->getName() + " has no halves");
@@ -175,8 +177,8 @@ ResultArg ResultReader::readDag(const DagInit &Dag, uint32_t Flags) {
                    Head->getValueAsDef("Holder")->getValueAsInt("Number"));
   if (Name == "IntoScc" || Name == "Tuple")
     return addStep(Name, Dag);
-  if (Head->isSubClassOf("Modifier") || Name == "Second" || Name == "Lo" ||
-      Name == "Hi")
+  if (Head->isSubClassOf("Modifier") ||
+      is_contained({"Second", "Third", "Lo", "Hi"}, Name))
     return readPart(Dag, Head);
   fail(Name + " cannot stand in a result");
 }

@@ -45,9 +45,12 @@ def Fp8 : Feature<"conversions and products of 8-bit floats">;
 def Xf32 : Feature<"matrix products of reduced-precision floats">;
 def RowBroadcast : Feature<"DPP can broadcast between rows and shift the wave">;
 def RowShare : Feature<"DPP can share and exchange lanes within a row">;
+def HalfWavePermutes : Feature<"a permutation through LDS stays within 32 lanes">;
 
 // Memory and graphics.
 def MsaaLoads : Feature<"loads of four samples of a pixel at once">;
+def StatusWords : Feature<"buffer loads can report whether the memory is resident">;
+def RayTracing : Feature<"tests of rays against the nodes of a bounding-volume hierarchy">;
 def Graphics : Feature<"exports and interpolation">;
 def Images : Feature<"image loads, stores, atomics and plain samples">;
 def ExtendedImages : Feature<"gathers, and samples with modifiers">;

@@ -112,7 +112,7 @@ class AfterPasses<int more, Registers registers, list<Condition> when = []> {
                   Lasting<!add(8, more), [EightPasses] # when, Writing<registers>>,
                   Lasting<!add(16, more), [SixteenPasses] # when, Writing<registers>>];
 }
-defvar Factors = [Src0, Src1, Src3];
+defvar Factors = [Src0, Src1, Src3, Src4];
 
 let When = [Accumulators] in {
   def VgprToMatrix : Hazard<"VALU write of a register, then a matrix product's read",
@@ -148,8 +148,9 @@ let When = [Accumulators] in {
 let When = [Accumulators], Unless = [UnifiedRegisters] in {
   def VgprToAccumulator : Hazard<"VALU write of a VGPR, then its move to an accumulator",
       [Any<[VALU], Writing<TheVgprs>>], [Any<[V_ACCVGPR_WRITE_B32], Reading<TheVgprs>>], 2>;
-  def AccumulatorToVgpr : Hazard<"a move to an accumulator, then a move from it",
-      [Any<[V_ACCVGPR_WRITE_B32], Writing<TheAgprs>>], [Any<[V_ACCVGPR_READ_B32], Reading<TheAgprs>>], 3>;
+  def AccumulatorToVgpr : Hazard<"a move to an accumulator, then a move from it or to it",
+      [Any<[V_ACCVGPR_WRITE_B32], Writing<TheAgprs>>],
+      [Any<[V_ACCVGPR_READ_B32], Reading<TheAgprs>>, Any<[V_ACCVGPR_WRITE_B32], Writing<TheAgprs>>], 3>;
   def AccumulatorToMemory : Hazard<"a move from an accumulator, then a store of it",
       [Any<[V_ACCVGPR_READ_B32], Writing<TheVgprs>>], Each<VectorOrLds, Reading<TheVgprs>>.Of, 2>;
 }

@@ -14,6 +14,10 @@ def V2F32 : DataType<"V2F32", 2, [Neg, NegHi, LoFromHi, HiFromLo]>;
 def Mixed : DataType<"Mixed", 1, [Neg, Abs, LoFromHi, Half]>;
 def LaneMask : DataType<"LaneMask", 1> { let SizeInWave64 = 2; }
 class Dwords<int size> : DataType<"Tuple", size>;
+// A matrix that is spread over the wave takes half as many registers in wave64.
+class Spread<int size, list<Modifier> modifiers = []> : DataType<"Tuple", size, modifiers> {
+  let SizeInWave64 = !srl(!add(size, 1), 1);
+}
 def AnySize : Dwords<0>;
 def Immediate : DataType<"Immediate", 1>;
 
@@ -23,6 +27,7 @@ def Src0 : Role;
 def Src1 : Role;
 def Src2 : Role;
 def Src3 : Role;
+def Src4 : Role;
 def MaskIn : Role;
 def Old : Role;     // What the result holds where it is not written.
 def Imm : Role;
@@ -147,6 +152,8 @@ def IsBuffer : Trait<"addresses memory through a buffer descriptor">;
 def IsImage : Trait<"addresses memory through an image descriptor">;
 def Samples : Trait<"uses a sampler">;
 def QueriesImage : Trait<"asks about an image and reads no texel">;
+def TracesRays : Trait<"tests a ray against a node in memory">;
+def ReportsStatus : Trait<"loads a status word after its data">;
 def NeedsQuads : Trait<"takes derivatives, so helper lanes must run">;
 def CompareSwap : Trait<"is a compare-and-swap">;
 def FloatAddWithoutResult : Trait<"cannot return the old value on the first processor that has it">;

@@ -4,7 +4,7 @@
 
 def Vega : Design<?, Gfx9,
     add = [IeeeModeBit, Sdwa, RowBroadcast, Graphics, Images, ExtendedImages,
-           CompressedExports, SupportsXnack, BarrierNeedsDrain]>;
+           CompressedExports, StatusWords, SupportsXnack, BarrierNeedsDrain]>;
 
 def Vega20 : Design<Vega, Gfx906, add = [FmaMix, FastFma, DotProducts, SupportsSramEcc]>;
 
@@ -12,7 +12,7 @@ def Cdna1 : Design<Vega20, Gfx908, add = [Accumulators], limits = [Is<Addressabl
 
 def Cdna2 : Design<Cdna1, Gfx90a,
     add = [UnifiedRegisters, PackedItemIds, KernargPreload, SupportsTgSplit, ShiftCountFault],
-    remove = [Graphics, ExtendedImages, CompressedExports, BarrierNeedsDrain],
+    remove = [Graphics, ExtendedImages, CompressedExports, StatusWords, BarrierNeedsDrain],
     limits = [Is<VgprFile, 512>, Is<VgprGranule, 8>, Is<VgprCountGranule, 8>,
               Is<TupleAlignment, 2>, Is<MaxWaves, 8>]>;
 
@@ -42,8 +42,8 @@ def gfx9_4_generic : Processor<Cdna3, 0x5f>, Generic;
 //===-- gfx10: RDNA 1 and 2 ------------------------------------------------===//
 
 def Rdna : Design<?, Gfx10,
-    add = [NullRegister, IeeeModeBit, Sdwa, FmaMix, FastFma, RowShare, Graphics, Images,
-           ExtendedImages, CompressedExports, SupportsWave32, WorkgroupProcessors],
+    add = [NullRegister, IeeeModeBit, Sdwa, FmaMix, FastFma, RowShare, HalfWavePermutes, Graphics,
+           Images, ExtendedImages, CompressedExports, StatusWords, SupportsWave32, WorkgroupProcessors],
     limits = [Is<AddressableSgprs, 106>, Is<SgprFile, 0>, Is<XnackSgprs, 0>,
               Is<FlatScratchSgprs, 0>, Is<VgprFile, 512>, Is<MaxWaves, 20>,
               Is<SimdsPerCu, 2>, Is<ConstantBus, 2>]>;
@@ -52,13 +52,13 @@ def Rdna1 : Design<Rdna, ?,
     add = [SupportsXnack, Rdna1Faults, PermlaneFault, FlatOffsetFault, ImageClauseFault],
     limits = [Is<FaultyBranchDistance, 0x3f>]>;
 
-def Rdna2 : Design<Rdna, Gfx103, add = [DotProducts, MsaaLoads, ScratchWithoutAddress],
+def Rdna2 : Design<Rdna, Gfx103, add = [DotProducts, MsaaLoads, RayTracing, ScratchWithoutAddress],
     limits = [Is<VgprGranule, 8>, Is<MaxWaves, 16>]>;
 
 def gfx1010 : Processor<Rdna1, 0x33>;
 def gfx1011 : Processor<Rdna1, 0x34, add = [DotProducts]>;
 def gfx1012 : Processor<Rdna1, 0x35, add = [DotProducts]>;
-def gfx1013 : Processor<Rdna1, 0x42, add = [MsaaLoads]>;
+def gfx1013 : Processor<Rdna1, 0x42, add = [MsaaLoads, RayTracing]>;
 def gfx10_1_generic : Processor<Rdna1, 0x52>, Generic;
 
 def gfx1030 : Processor<Rdna2, 0x36>;
@@ -97,7 +97,7 @@ def gfx11_generic : Processor<Rdna3, 0x54, add = [UserSgprInitFault, ExportPrior
 
 def Rdna4 : Design<Rdna35, Gfx12, add = [ArchitectedGroupIds, Fp8, OnlySeparateAddresses,
                                          ShortProgramCounter],
-    remove = [IeeeModeBit, ExportPriorityFault], limits = LargeFile>;
+    remove = [IeeeModeBit, HalfWavePermutes, ExportPriorityFault], limits = LargeFile>;
 
 def gfx1200 : Processor<Rdna4, 0x48>;
 def gfx1201 : Processor<Rdna4, 0x4e>;

@@ -10,6 +10,7 @@ def M0 : Register<"m0", 124, 1, [GFX9<124>, GFX11<125>]>;
 def Null : Register<"null", 125, 1, [GFX10<125>, GFX11<124>]>;
 def EXEC : Register<"exec", 126, 2, [GFX9<126>]>;
 def FlatScratch : Register<"flat_scratch", 128, 2, [GFX9<102>, GFX10<Gone>]>;
+def PopsExitingWaveId : Register<"src_pops_exiting_wave_id", 250, 1, [GFX9<239>, GFX11<Gone>]>;
 def VCCZ : Register<"src_vccz", 251, 1, [GFX9<251>, GFX11<Gone>]>;
 def EXECZ : Register<"src_execz", 252, 1, [GFX9<252>, GFX11<Gone>]>;
 def SCC : Register<"src_scc", 253, 1, [GFX9<253>]>;

@@ -9,6 +9,7 @@ def LoadsChannels : BufferUse;
 def StoresChannels : BufferUse;
 def Updates : BufferUse;
 def LoadsIntoLds : BufferUse;
+def LoadsPointerIntoLds : BufferUse; // A pointer takes the descriptor's place.
 
 def AnyElements : Elements;
 def WideElements : Elements; // Of 32 or 64 bits.
@@ -28,8 +29,13 @@ def : BufferIntrinsic<"atomic.buffer.load", LoadsAtomically, BufferLoads>;
 def : BufferIntrinsic<"buffer.store", StoresBytes, DwordForms<"BUFFER_STORE">.List #
     [OfBytes<2, BUFFER_STORE_SHORT>, OfBytes<1, BUFFER_STORE_BYTE>]>;
 
-def : BufferIntrinsic<"buffer.load.lds", LoadsIntoLds, DwordForms<"BUFFER_LOAD_LDS", [4, 3, 1]>.List #
-    [OfBytes<2, BUFFER_LOAD_LDS_USHORT>, OfBytes<1, BUFFER_LOAD_LDS_UBYTE>]>;
+class LdsForms<string family> {
+  list<For> List = DwordForms<family, [4, 3, 1]>.List #
+      [OfBytes<2, !cast<Instruction>(family # "_USHORT")>, OfBytes<1, !cast<Instruction>(family # "_UBYTE")>];
+}
+def : BufferIntrinsic<"buffer.load.lds", LoadsIntoLds, LdsForms<"BUFFER_LOAD_LDS">.List>;
+foreach name = ["global.load.lds", "load.to.lds"] in
+  def : BufferIntrinsic<name, LoadsPointerIntoLds, LdsForms<"GLOBAL_LOAD_LDS">.List>;
 
 // llvm.amdgcn.s.buffer.load, which is a plain load where its offset diverges.
 def : BufferIntrinsic<"s.buffer.load", LoadsBytes,

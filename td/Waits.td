@@ -27,6 +27,7 @@ defvar ExportCounters = [ExpCnt, ExpCnt_Gfx11, ExpCnt_Gfx9];
 
 def VectorQueue : Queue<LoadCounters, true>;
 def SampleQueue : Queue<[SampleCnt], true>;
+def RayQueue : Queue<[BvhCnt], true>;
 def StoreQueue : Queue<[StoreCnt, VsCnt] # LoadCounters, false>;
 def LdsQueue : Queue<[DsCnt] # SharedCounters, true>;
 def ScalarQueue : Queue<[KmCnt] # SharedCounters, false>;
@@ -42,12 +43,14 @@ def DrainStores : Drain<2>;
 def DrainLds : Drain<4>;
 
 let WithoutResult = false in {
-  def VectorLoad : Event<VectorQueue, [VMEM], [Samples, Gfx12], [DrainLoads]> {
+  def VectorLoad : Event<VectorQueue, [VMEM], [Samples, TracesRays, Gfx12], [DrainLoads]> {
     let WritesInOrder = true;
   }
   def SampledLoad : Event<VectorQueue, [VMEM, Samples], [Gfx12], [DrainLoads]>;
-  def SplitLoad : Event<VectorQueue, [VMEM, Gfx12], [Samples], [DrainLoads]>;
+  def TracedRay : Event<VectorQueue, [TracesRays], [Gfx12], [DrainLoads]>;
+  def SplitLoad : Event<VectorQueue, [VMEM, Gfx12], [Samples, TracesRays], [DrainLoads]>;
   def SplitSample : Event<SampleQueue, [VMEM, Samples, Gfx12], [], [DrainLoads]>;
+  def SplitRay : Event<RayQueue, [TracesRays, Gfx12], [], [DrainLoads]>;
   def FlatLoad : Event<StrayVectorQueue, [FLAT], [], [DrainLoads]>;
 }
 let WithResult = false in {
@@ -75,7 +78,7 @@ def : Awaits<[LDS], [LoadIntoLds]>;
 def : Awaits<[FLAT], [LoadIntoLds]>;
 
 // A load in flight could bring stale data back into the cache.
-def : Awaits<[Invalidates], [VectorLoad, SampledLoad, FlatLoad], [Gfx940, Gfx12]>;
+def : Awaits<[Invalidates], [VectorLoad, SampledLoad, TracedRay, FlatLoad], [Gfx940, Gfx12]>;
 
 // A wave that is parked at a barrier cannot take a fault.
 def : Awaits<[IsBarrier, BarrierNeedsDrain],

@@ -3,6 +3,8 @@
 #include "Finish/Finish.h"
 #include "Target/Target.h"
 
+#include "llvm/IR/Function.h"
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -52,23 +54,34 @@ void fixShifts(MachineFunction &MF) {
   }
 }
 
-/// A wave that exports runs at a raised priority, and drops to the lowest after
-/// each run of exports until they are done.
+/// The instruction that is reached by running off the end of a block, if any.
+const Inst *firstAfter(const MachineFunction &MF, const MachineBlock &Block) {
+  for (const MachineBlock &Next : drop_begin(MF.Blocks, &Block - MF.Blocks.data() + 1))
+    if (!Next.Insts.empty())
+      return Next.Insts.front();
+  return nullptr;
+}
+
+/// A wave that may export, itself or in a callee, runs at a raised priority, and
+/// drops to the lowest after each run of exports until they are done.
 void fixExportPriority(MachineFunction &MF) {
   constexpr unsigned Raised = 2, Highest = 3;
   auto IsExport = [&](const Inst *I) {
     return MF.Machine.info(I->Op).RunsOn == Unit::Export;
   };
-  if (none_of(MF.Blocks, [&](const MachineBlock &Block) {
-        return any_of(Block.Insts, IsExport);
-      }))
+  const bool Exports = any_of(MF.Blocks, [&](const MachineBlock &Block) {
+    return any_of(Block.Insts, IsExport);
+  });
+  if (!Exports && is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_CS,
+                                CallingConv::C, CallingConv::Fast, CallingConv::Cold},
+                               MF.Source.getCallingConv()))
     return;
   for (MachineBlock &Block : MF.Blocks) {
     std::vector<Inst *> Old = std::exchange(Block.Insts, {});
     auto Add = [&](Opcode Op, unsigned Value) {
       Block.Insts.push_back(MF.create(Op, {}, Operand::imm(Value)));
     };
-    if (&Block == MF.Blocks.data())
+    if (&Block == MF.Blocks.data() && MF.IsEntryPoint && (Exports || !MF.Calls.empty()))
       Add(Opcode::S_SETPRIO, Raised);
     for (auto [Index, I] : enumerate(Old)) {
       if (I->Op == Opcode::S_SETPRIO)
@@ -77,6 +90,7 @@ void fixExportPriority(MachineFunction &MF) {
       const Inst *Next = Index + 1 == Old.size() ? nullptr : Old[Index + 1];
       if (!IsExport(I) || (Next && IsExport(Next)))
         continue;
+      Next = Next ? Next : firstAfter(MF, Block);
       bool GoesOn = !Next || Next->Op != Opcode::S_ENDPGM;
       Add(Opcode::S_SETPRIO, 0);
       if (GoesOn)

@@ -18,7 +18,7 @@ enum class StepKind : uint8_t {
 };
 
 enum class ArgKind : uint8_t { Bound, Step, Constant, Register, None };
-enum class ArgPart : uint8_t { Whole, Low, High, SecondResult };
+enum class ArgPart : uint8_t { Whole, Low, High, SecondResult, ThirdResult };
 
 struct RuleArg {
   ArgKind Kind;

@@ -72,7 +72,8 @@ bool LanePlanner::excludesHelpers(Ref Value) const {
   }
   if (N.Code == Op::store)
     return G.Accesses[N.Imm].Space != addrspace::Private;
-  return N.Code == Op::atomic || N.Code == Op::call;
+  return N.Code == Op::atomic || N.Code == Op::call ||
+         hasProperty(N.Code, property::WritesMemory);
 }
 
 /// Booleans and values from vector registers reach the scalar unit by EXEC.

@@ -14,7 +14,8 @@ enum class BufferUse : uint8_t {
   LoadsChannels,
   StoresChannels,
   Updates,
-  LoadsIntoLds
+  LoadsIntoLds,
+  LoadsPointerIntoLds
 };
 
 enum class Elements : uint8_t {
@@ -25,7 +26,7 @@ enum class Elements : uint8_t {
 };
 
 struct BufferForm {
-  Opcode Op;
+  Opcode Op, WithStatus; ///< The same where there is no such variant.
   uint8_t Bytes;
   Elements Of;
 };

@@ -22,7 +22,7 @@ private:
   /// Not an Operand, so that the unused entries cost nothing.
   union StepValue {
     StepValue() {}
-    Operand Results[2];
+    Operand Results[3];
     uint64_t Constant;
   };
 
@@ -52,7 +52,10 @@ private:
     if (Arg.Kind == ArgKind::Bound)
       Value = S.operandOf(S.halfOf(Bound[Arg.Value], Arg.Part));
     else
-      Value = Values[Arg.Value].Results[Arg.Part == ArgPart::SecondResult];
+      Value =
+          Values[Arg.Value].Results[Arg.Part == ArgPart::ThirdResult
+                                        ? 2
+                                        : Arg.Part == ArgPart::SecondResult];
     return IsHalf && Value.Size > 1 ? Value.slice(Arg.Part == ArgPart::High)
                                     : Value;
   }
@@ -90,6 +93,13 @@ private:
            });
   }
 
+  /// Lanes whose last source, a descriptor, differs must take turns.
+  Waterfall shareDescriptor(const RuleStep &Step, Operand *Sources) {
+    if (S.G[Bound[argsOf(Step).back().Value]].Varies != Spread::Divergent)
+      return {};
+    return S.beginWaterfall(&Sources[Step.NumArgs - 1]);
+  }
+
   void runInstruction(const RuleStep &Step, unsigned Index) {
     const Opcode Op = S.opcodeOf(Step);
     const InstrInfo &Info = S.Machine.info(Op);
@@ -97,13 +107,17 @@ private:
     Operand Sources[OperationInfo::MaxArgs];
     for (auto [Position, Arg] : enumerate(argsOf(Step)))
       Sources[Position] = sourceFor(Arg, Info.source(Position), Fields);
+    const Waterfall Loop = Info.is(trait::TracesRays)
+                               ? shareDescriptor(Step, Sources)
+                               : Waterfall();
     Operand *Results = Values[Index].Results;
     for (unsigned Def = 0; Def != Info.NumDefs; ++Def) {
-      const bool Dropped = Def && S.Machine.has(Feature::NullRegister) &&
+      const bool Dropped = Def == 1 && S.Machine.has(Feature::NullRegister) &&
                            !usesSecondResult(Index);
       Results[Def] = Dropped ? Operand() : Out.newResult(Info.operand(Def));
     }
     Out.emit(Op, {Results, Info.NumDefs}, {Sources, Step.NumArgs}, Step.Flags);
+    S.endWaterfall(Loop);
     // Accumulation registers cannot be spilled, so nothing stays in them.
     if (Info.is(trait::IsMatrix))
       Results[0] = Out.inBank(Bank::Vector, Results[0]);

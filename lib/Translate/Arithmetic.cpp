@@ -57,7 +57,11 @@ std::optional<Refs> Translator::applyToWhole(std::span<const Op> Candidates,
   auto Fits = [&](SizedType Wanted, Type *Ty) {
     if (Wanted.Type != ValueType::Words)
       return Wanted.Type == valueType(Ty);
-    return divideCeil(bitsOf(Ty) * lanesOf(Ty), 32) == Wanted.Size;
+    unsigned Size = 0;
+    forEachLeaf(Ty, [&](Type *Leaf) {
+      Size += divideCeil(bitsOf(Leaf) * lanesOf(Leaf), 32);
+    });
+    return Size == Wanted.Size;
   };
   for (Op Code : Candidates) {
     const SizedType Result = describe(Code).Result;
@@ -72,7 +76,7 @@ std::optional<Refs> Translator::applyToWhole(std::span<const Op> Candidates,
                                                      : scalarOf(Given));
     Ref Value = B.build(Code, Args, hintsOf(U));
     if (Result.Type == ValueType::Words)
-      return fromWords(split(Value), U.getType());
+      return membersFromWords(split(Value), U.getType());
     return Refs{Value};
   }
   return std::nullopt;

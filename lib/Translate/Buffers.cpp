@@ -130,23 +130,39 @@ Ref Translator::accessBuffer(ChosenInstruction What, const BufferPlace &Where,
                      Sources);
 }
 
-/// The arguments: descriptor, LDS address, bytes, [index,] offset, scalar
-/// offset, an offset for both addresses, and policy.
-std::optional<Refs> Translator::loadBufferIntoLds(const CallInst &Call,
-                                                  const BufferIntrinsic &Row) {
+/// The arguments: descriptor or pointer, LDS address, bytes, [[index,] offset,
+/// scalar offset,] an offset for both addresses, and policy.
+Refs Translator::loadIntoLds(const CallInst &Call, const BufferIntrinsic &Row) {
   auto FromEnd = [&](unsigned Count) {
     return scalarOf(Call.getArgOperand(Call.arg_size() - Count));
   };
-  const BufferForm *Form = Row.widest(Machine, numberIn(Call, 2));
-  if (!Form || Form->Bytes != numberIn(Call, 2) ||
-      !Machine.info(Form->Op).offsetFits(G[FromEnd(2)].constant()))
-    return std::nullopt;
+  auto Refuse = [&](const Twine &With) {
+    return refuse("the intrinsic " + Call.getCalledFunction()->getName() +
+                      " is not supported on " + Machine.name() + With,
+                  Call.getType());
+  };
+  const Value *From = Call.getArgOperand(0);
+  const uint64_t Bytes = numberIn(Call, 2);
+  const int64_t Offset = G[FromEnd(2)].signedConstant();
+  const BufferForm *Form = Row.widest(Machine, Bytes);
+  if (!Row.widest(Machine, UINT_MAX))
+    return Refuse("");
+  if (!Form || Form->Bytes != Bytes)
+    return Refuse(" with a size of " + Twine(Bytes) + " bytes");
+  if (!Machine.info(Form->Op).offsetFits(Offset))
+    return Refuse(" with an offset of " + Twine(Offset));
   ChosenInstruction What = resourceAccess(Call, Form->Op);
   What.Memory.Spaces |= space::Lds;
-  What.Flags |= flag::Offen | (Row.IsIndexed ? flag::Idxen : 0);
-  const Refs Sources{
-      Row.IsIndexed ? B(Op::pair, FromEnd(5), FromEnd(4)) : FromEnd(4),
-      FromEnd(3), FromEnd(2), descriptorOf(Call.getArgOperand(0))};
+  Refs Sources;
+  if (Row.Use == BufferUse::LoadsIntoLds) {
+    What.Flags |= flag::Offen | (Row.IsIndexed ? flag::Idxen : 0);
+    Sources = {Row.IsIndexed ? B(Op::pair, FromEnd(5), FromEnd(4)) : FromEnd(4),
+               FromEnd(3), FromEnd(2), descriptorOf(From)};
+  } else if (bitsOf(From->getType()) == 64) {
+    Sources = {scalarOf(From), NoRef, FromEnd(2)};
+  } else {
+    return Refuse(" from " + spell(From->getType()));
+  }
   B.add(Op::write_register, 0, scalarOf(Call.getArgOperand(1)), reg::M0);
   instruction(What, 0, Sources);
   return Refs();
@@ -156,13 +172,19 @@ std::optional<Refs> Translator::loadBufferIntoLds(const CallInst &Call,
 /// offset, [format,] and policy.
 std::optional<Refs> Translator::bufferIntrinsic(const CallInst &Call,
                                                 const BufferIntrinsic &Row) {
-  if (Row.Use == BufferUse::LoadsIntoLds)
-    return loadBufferIntoLds(Call, Row);
+  if (Row.Use == BufferUse::LoadsIntoLds ||
+      Row.Use == BufferUse::LoadsPointerIntoLds)
+    return loadIntoLds(Call, Row);
   const InstrInfo &Family = Machine.info(Row.forms().front().Op);
   const bool Stores = Row.Use == BufferUse::StoresBytes ||
                       Row.Use == BufferUse::StoresChannels ||
                       Row.Use == BufferUse::Updates;
   Type *Ty = Stores ? Call.getArgOperand(0)->getType() : Call.getType();
+  const bool Reports = !Stores && Ty->isStructTy() &&
+                       Ty->getStructNumElements() == 2 &&
+                       Ty->getStructElementType(1)->isIntegerTy(32);
+  if (Reports)
+    Ty = Ty->getStructElementType(0);
   const unsigned Bits = bitsOf(Ty), Bytes = divideCeil(Bits * lanesOf(Ty), 8);
   if (Ty->isAggregateType() || !Bytes)
     return std::nullopt;
@@ -181,14 +203,18 @@ std::optional<Refs> Translator::bufferIntrinsic(const CallInst &Call,
                       : Ty->getScalarType()->isBFloatTy()
                           ? Elements::BfloatElements
                           : Elements::HalfElements;
-  const bool Splits =
-      Row.Use == BufferUse::LoadsBytes || Row.Use == BufferUse::StoresBytes;
+  const bool Splits = !Reports && (Row.Use == BufferUse::LoadsBytes ||
+                                   Row.Use == BufferUse::StoresBytes);
   Refs Loaded;
   for (unsigned Done = 0; Done != Bytes;) {
     const BufferForm *Form = Row.widest(Machine, Bytes - Done, Of);
     if (!Form || (!Splits && Form->Bytes != Bytes))
       return std::nullopt;
-    ChosenInstruction What = resourceAccess(Call, Form->Op);
+    if (Reports &&
+        (Form->WithStatus == Form->Op || !Machine.has(Form->WithStatus)))
+      return std::nullopt;
+    ChosenInstruction What =
+        resourceAccess(Call, Reports ? Form->WithStatus : Form->Op);
     if (Row.Use == BufferUse::LoadsAtomically) {
       What.Memory.Order = Ordering::Monotonic;
       What.Memory.Reach = Scope::Thread;
@@ -199,6 +225,8 @@ std::optional<Refs> Translator::bufferIntrinsic(const CallInst &Call,
       Data = B.tuple(
           Splits ? Parts(Words).slice(Done / 4, divideCeil(Form->Bytes, 4))
                  : Words);
+    if (Reports)
+      Data = B.tuple(Refs(divideCeil(Bytes, 4) + 1, B.constant(0)));
     if (Stores && Done % 4)
       Data = B(Op::lshr_i32, Data, Shift);
     const Ref Value = accessBuffer(What, Where, Done, Data);
@@ -211,6 +239,8 @@ std::optional<Refs> Translator::bufferIntrinsic(const CallInst &Call,
       append_range(Loaded, split(Value));
     Done += Form->Bytes;
   }
+  if (Reports)
+    return membersFromWords(Loaded, Call.getType());
   return Call.getType()->isVoidTy() ? Refs() : fromWords(Loaded, Ty);
 }
 

@@ -13,6 +13,9 @@ constexpr unsigned ItemIdBits = 10;
 /// The trap temporaries that hold the group's x, and its y and z in halves.
 constexpr unsigned GroupIdXRegister = reg::TTMP0 + 9;
 constexpr unsigned GroupIdYZRegister = reg::TTMP0 + 7;
+/// The one that holds the wave's number in its group, and where.
+constexpr unsigned WaveIdRegister = reg::TTMP0 + 8;
+constexpr unsigned WaveIdShift = 25, WaveIdBits = 5;
 
 static Input itemIdInput(unsigned Dimension) {
   return Input(unsigned(Input::ItemIdX) + Dimension);
@@ -154,6 +157,11 @@ Ref Translator::packedItemIds() {
       Packed = B(Op::or_i32, Packed,
                  B(Op::shl_i32, Alone, B.constant(Dimension * ItemIdBits)));
   return Packed;
+}
+
+Ref Translator::waveId() {
+  return B(Op::ubfe, B.add(Op::read_register, 1, {}, WaveIdRegister),
+           B.constant(WaveIdShift), B.constant(WaveIdBits));
 }
 
 Ref Translator::input(Input Which) {

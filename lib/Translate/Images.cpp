@@ -72,6 +72,10 @@ std::optional<Refs> Translator::imageIntrinsic(const CallInst &Call,
   const InstrInfo &Info = Machine.info(Row.Op);
   if (!Info.Available)
     return std::nullopt;
+  // A sample with no result only warms a cache, and is dropped as a prefetch
+  // is.
+  if (Info.NumDefs && Call.getType()->isVoidTy())
+    return Refs();
   const bool IsAtomic = Info.is(trait::IsAtomic);
   const bool HasSampler = Info.source(1).accepts(accept::Sgpr);
   const unsigned NumData = Info.is(trait::Stores) + Info.is(trait::CompareSwap);

@@ -207,6 +207,38 @@ std::optional<Refs> Translator::laneIntrinsic(const CallInst &Call) {
   return fromWords(Words, Ty);
 }
 
+/// Each member of a structure starts at a dword of its own.
+Refs Translator::membersFromWords(Parts Words, Type *Struct) {
+  Refs Members;
+  forEachLeaf(Struct, [&](Type *Leaf) {
+    const unsigned Size = divideCeil(bitsOf(Leaf) * lanesOf(Leaf), 32);
+    append_range(Members, fromWords(Words.take_front(Size), Leaf));
+    Words = Words.drop_front(Size);
+  });
+  return Members;
+}
+
+/// A product whose factors may be given in more dwords than their formats fill.
+std::optional<Refs> Translator::mixedProduct(const CallInst &Call) {
+  constexpr unsigned DwordsOfFormat[] = {8, 8, 6, 6, 4};
+  const Op Code = operationsOfIntrinsic(Call.getIntrinsicID()).front();
+  if (!B.Rules.supports(Code))
+    return std::nullopt;
+  Refs Args;
+  for (auto [Index, Given] : enumerate(Call.args())) {
+    Refs Words = wordsOf(Given);
+    if (Index < 2) {
+      const uint64_t Format = numberIn(Call, 3 + Index);
+      if (Format >= std::size(DwordsOfFormat) ||
+          Words.size() < DwordsOfFormat[Format])
+        return std::nullopt;
+      Words.truncate(DwordsOfFormat[Format]);
+    }
+    Args.push_back(B.tuple(Words));
+  }
+  return fromWords(split(B.build(Code, Args)), Call.getType());
+}
+
 /// Reads or writes a register that `llvm.read_register` names.
 Refs Translator::namedRegister(const CallInst &Call) {
   const auto *Node =
@@ -253,6 +285,10 @@ std::optional<Refs> Translator::stateIntrinsic(const CallInst &Call) {
     return Read(Input::GroupIdY);
   case Intrinsic::amdgcn_workgroup_id_z:
     return Read(Input::GroupIdZ);
+  case Intrinsic::amdgcn_wave_id:
+    if (!Machine.has(Feature::ArchitectedGroupIds))
+      return std::nullopt;
+    return Refs{waveId()};
   case Intrinsic::amdgcn_dispatch_ptr:
     return Read(Input::DispatchPtr);
   case Intrinsic::amdgcn_queue_ptr:
@@ -340,6 +376,12 @@ Refs Translator::intrinsic(const CallInst &Call) {
   std::optional<Refs> Result = stateIntrinsic(Call);
   if (!Result && Candidates.empty())
     Result = graphicsIntrinsic(Call);
+  if (Call.getIntrinsicID() ==
+          Intrinsic::amdgcn_mfma_scale_f32_16x16x128_f8f6f4 ||
+      Call.getIntrinsicID() == Intrinsic::amdgcn_mfma_scale_f32_32x32x64_f8f6f4)
+    Result = mixedProduct(Call);
+  // Its rules may widen the set of active lanes.
+  Ctx.UsesGraphics |= Call.getIntrinsicID() == Intrinsic::amdgcn_wave_shuffle;
   if (!Result)
     Result = applyToWhole(Candidates, Call);
   for (auto Try : {&Translator::floatIntrinsic, &Translator::laneIntrinsic})

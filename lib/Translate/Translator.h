@@ -162,6 +162,7 @@ private:
   Ref itemId(unsigned Dimension);
   Ref packedItemIds();
   Ref input(Input Which);
+  Ref waveId();
 
   // Calls.cpp
   class Assigner;
@@ -203,6 +204,8 @@ private:
   std::optional<Refs> floatIntrinsic(const llvm::CallInst &Call);
   std::optional<Refs> laneIntrinsic(const llvm::CallInst &Call);
   std::optional<Refs> stateIntrinsic(const llvm::CallInst &Call);
+  std::optional<Refs> mixedProduct(const llvm::CallInst &Call);
+  Refs membersFromWords(Parts Words, llvm::Type *Struct);
   Refs namedRegister(const llvm::CallInst &Call);
   Integer saturateToInteger(Ref Value, llvm::Type *From, unsigned Bits,
                             bool Signed);
@@ -226,8 +229,7 @@ private:
   std::optional<Refs> constantBufferLoad(const llvm::CallInst &Call);
   Ref accessBuffer(ChosenInstruction What, const BufferPlace &Where,
                    uint32_t Skipped, Ref Data);
-  std::optional<Refs> loadBufferIntoLds(const llvm::CallInst &Call,
-                                        const BufferIntrinsic &Row);
+  Refs loadIntoLds(const llvm::CallInst &Call, const BufferIntrinsic &Row);
   std::optional<Refs> bufferIntrinsic(const llvm::CallInst &Call,
                                       const BufferIntrinsic &Row);
 

@@ -68,6 +68,34 @@ def VSAMPLE : Encoding<Mimg, 12,
   let When = [Gfx12, Samples];
 }
 
+//===-- Rays ---------------------------------------------------------------===//
+
+// Image instructions with fixed controls: all channels, unnormalised, and a
+// descriptor of 128 bits.
+def MimgRay : Family;
+
+def ShortRay : Trait<"has directions of 16-bit floats">;
+class ShortRayBit<int lo> : If<[ShortRay], [Const<lo, 1, 1>, Word<"a16">]>;
+defvar RayDescriptor = [Code<Resource, 48, 5, [Sgpr], shift = 2>, Const<8, 4, 15>, Const<15, 1, 1>];
+
+def MIMG_Ray_Gfx10 : Encoding<MimgRay, 8,
+    [Const<26, 6, 0x3c>, Op<18, 7>, Op<0, 1, 7>, Code<Dst, 40, 8, [Vgpr]>, Address<0, 32, true>] #
+    RayDescriptor # [Const<12, 1, 1>, ShortRayBit<62>]> {
+  let Unless = [Gfx11];
+}
+def MIMG_Ray_Gfx11 : Encoding<MimgRay, 12,
+    [Const<26, 6, 0x3c>, Op<18, 8>, Const<0, 1, 1>, Code<Dst, 40, 8, [Vgpr]>, Address<0, 32, true>,
+     AddressDwords<1>] # RayDescriptor # [Const<7, 1, 1>, ShortRayBit<16>]> {
+  let When = [Gfx11];
+  let Unless = [Gfx12];
+}
+def VIMAGE_Ray : Encoding<MimgRay, 12,
+    [Const<26, 6, 0x34>, Op<14, 8>, Code<Dst, 32, 8, [Vgpr]>] # FourAddresses #
+    [Address<4, 56, false>, Code<Resource, 41, 9, [Sgpr]>, Const<22, 4, 15>, Const<4, 1, 1>,
+     ShortRayBit<6>]> {
+  let When = [Gfx12];
+}
+
 //===-- Exports ------------------------------------------------------------===//
 
 def Exp : Family;

@@ -47,6 +47,7 @@ def ResultIfAllowed : If<[], [
 
 def Smem : Family;
 def SmemPlain : Family; // With no address.
+def SmemPrefetch : Family;
 
 def SmemHead : If<[], [
     If<[Gfx10], [Const<26, 6, 0x3d>], [Const<26, 6, 0x30>]>,
@@ -67,6 +68,10 @@ def SMEM_Register : Encoding<Smem, 8, [SmemHead,
     If<[Gfx10], [], [Const<14, 1, 1>, Const<17, 1, 1>]>, Code<VAddr, 57, 7, [Sgpr]>,
     SmemOffset<Always<"offset:{x}">, "Named">, SmemPolicy]>;
 def SMEM_Plain : Encoding<SmemPlain, 8, [SmemHead]>;
+// The length is a register plus a number, which we leave at 0.
+def SMEM_Prefetch : Encoding<SmemPrefetch, 8, [SmemHead,
+    Signed<Offset, 32, 24, Format<[Piece<"{}", -8388608, -1>], "", "{x}">, "Positional">,
+    Code<Src0, 57, 7, [Sgpr]>, Word<"0", "Positional">]>;
 
 //===-- DS -----------------------------------------------------------------===//
 
@@ -187,6 +192,8 @@ class FormatBits<int lo> : Unsigned<DataFormat, lo, 7, Always<"format:{}">>;
 class AddressModes<int offen, int idxen>
     : If<[], [Bit<Idxen, idxen, "idxen">, Bit<Offen, offen, "offen">]>;
 
+class StatusBit<int lo> : If<[ReportsStatus], [Const<lo, 1, 1>, Word<"tfe">]>;
+
 defvar BufferRegisters = [
     ResultIfAllowed, SharedDataRegister<40, 55>, Maybe<VAddr, 32, 8, [Vgpr], 0, "off">,
     Code<Resource, 48, 5, [Sgpr], shift = 2>, Maybe<SAddr, 56, 8, [Sgpr, Inline], 0x80, "0">];
@@ -199,7 +206,8 @@ class BufferControls<int gfx9Slc, int gfx9Scc> : If<[], [
 
 let Unless = [Gfx12] in {
   def MUBUF : Encoding<Mubuf, 8, [Const<26, 6, 0x38>, Op<18, 8>] # BufferRegisters #
-      [BufferControls<17, 15>, If<[WritesLds], [Const<16, 1, 1>, Word<"lds">]>]>;
+      [BufferControls<17, 15>, If<[WritesLds], [Const<16, 1, 1>, Word<"lds">]>,
+       If<[Gfx11], [StatusBit<53>], [StatusBit<55>]>]>;
   def MTBUF : Encoding<Mtbuf, 8,
       [Const<26, 6, 0x3a>, If<[Gfx10], [Op<16, 3>, Op<53, 1, 3>], [Op<15, 4>], [Gfx11]>] #
       BufferRegisters # [FormatBits<19>, BufferControls<54, 53>]>;
@@ -211,7 +219,7 @@ class VbufferEncoding<Family family, int typed, Part format> : Encoding<family, 
     Const<26, 6, 0x31>, Op<14, 7>, Const<21, 1, typed>, SharedDataRegister<32, 0>,
     Maybe<VAddr, 64, 8, [Vgpr], 0, "off">, Code<Resource, 41, 9, [Sgpr]>,
     Maybe<SAddr, 0, 7, [Sgpr], 0x7c, "null">, format, AddressModes<62, 63>,
-    Unsigned<Offset, 72, 23, OffsetText>, Gfx12Policy]> {
+    Unsigned<Offset, 72, 23, OffsetText>, Gfx12Policy, StatusBit<22>]> {
   let When = [Gfx12];
 }
 def VBUFFER : VbufferEncoding<Mubuf, 0, Const<55, 7, 1>>;

@@ -135,6 +135,38 @@ def VOP3_IntoByte : Vop3With<VopIntoByte, [If<[Gfx12],
     [Flags<ByteSelect, 13, UnlessZero<"byte_sel:{}">>],
     [Flags<ByteSelect, 13,
            Names<["", "op_sel:[0,0,1,0]", "op_sel:[0,0,0,1]", "op_sel:[0,0,1,1]"]>>]>]>;
+
+// Conversions whose number `Imm` picks a byte or a half of their first source, of
+// their result, or of both. Its bit i is bit `places[i]` of op_sel. The syntax has
+// an entry for each of so many sources, and then the result's.
+class PicksPart<list<int> places, int sources> : Family {
+  defvar entries = !range(sources) # [3];
+  defvar last = !sub(!size(places), 1);
+  defvar text = Names<[""] # !foreach(value, !range(1, !shl(2, last)),
+      "op_sel:[" # !interleave(!foreach(entry, entries,
+          !foldl(0, !range(places), set, i,
+                 !if(!eq(places[i], entry), !and(!srl(value, i), 1), set))), ",") # "]")>;
+  list<Part> Controls = !foreach(i, !range(places),
+      Slice<Imm, !add(11, places[i]), 1, i, !if(!eq(i, last), text, Silent)>);
+}
+def FromHalf : PicksPart<[0], 2>;
+def FromByte : PicksPart<[0, 1], 2>;
+def FromByteToHalf : PicksPart<[0, 1, 3], 2>;
+def TwoToHalf : PicksPart<[3], 2>;
+def ThreeToHalf : PicksPart<[3], 3>;
+def ToByte : PicksPart<[2, 3], 3>;
+foreach family = !instances<PicksPart>() in
+  def VOP3_#family : Vop3With<family, family.Controls>;
+
+// An exchange of rows names its two results, and has two of DPP's controls.
+def VopSwapRows : Family;
+def VOP1_SwapRows : ShortEncoding<VopSwapRows, Vop1Head # [AnySource<Src0, 0>]>, InOldVop1;
+def VOP3_SwapRows : Encoding<VopSwapRows, 8, [
+    Vop3Head, Op<16, 10>, VectorDst<0>, LongSource<Src0, 32>,
+    Bit<BoundZero, 12, "bound_ctrl:1">, Bit<FetchInactive, 11, "fi:1">]> {
+  let Suffix = "_e64";
+}
+
 // The truth table lies where other instructions have their modifiers.
 def VOP3_Table : Vop3With<VopTable, [
     Slice<Imm, 61, 3, 0>, Slice<Imm, 8, 3, 3>,
@@ -212,6 +244,7 @@ def DPP8 : Encoding<VopDpp8, 8, Vop1Head # [
 def Vop3p : Family;
 def Vop3pMix : Family;
 def Mfma : Family;
+def ScaledMfma : Family;
 def SparseMfma : Family;
 def Wmma : Family;
 def SparseWmma : Family;
@@ -243,6 +276,18 @@ def VOP3P_Mfma : Encoding<Mfma, 8,
        [Unsigned<Blgp, 61, 3, Format<[Piece<"neg:[{}", 1, 7, shown = 1>, Piece<"{}", 1, 7, shown = 2>,
                                       Piece<"{}]", 1, 7, shown = 4>], ",">>],
        [Unsigned<Blgp, 61, 3, UnlessZero<"blgp:{}">>]>]>;
+// Two dwords that load the scales, and then the product. `Imm` picks a byte of
+// each scale.
+def VOP3P_ScaledMfma : Encoding<ScaledMfma, 16, [
+    Const<16, 16, 0xd3ac>, Const<87, 9, 0x1a7>, Op<80, 7>, Const<75, 4, 1>,
+    VectorDst<64>, IsAgpr<Dst, 79>, Code<Src0, 96, 9, [Vgpr, Agpr]>, IsAgpr<Src0, 123>,
+    Code<Src1, 105, 9, [Vgpr, Agpr]>, IsAgpr<Src1, 124>, Code<Src2, 114, 9, [Vgpr, Agpr]>,
+    Code<Src3, 32, 9, [Vgpr]>, Code<Src4, 41, 9, [Vgpr]>,
+    Slice<Imm, 11, 1, 0>, Slice<Imm, 59, 1, 1>, Slice<Imm, 12, 1, 2>,
+    Slice<Imm, 60, 1, 3, Format<[
+        Piece<"op_sel:[{},", 1, 3, tested = 5, shown = 1>, Piece<"{},0] ", 1, 3, tested = 5, shown = 4>,
+        Piece<"op_sel_hi:[{},", 0, 15, shown = 2>, Piece<"{},0]", 0, 15, shown = 8>], "">>,
+    Unsigned<Cbsz, 72, 3, UnlessZero<"cbsz:{}">>, Unsigned<Blgp, 125, 3, UnlessZero<"blgp:{}">>]>;
 def VOP3P_SparseMfma : Encoding<SparseMfma, 8,
     MatrixFactors # [Code<Src3, 50, 9, [Vgpr]>] # MatrixBroadcast>;
 

@@ -45,6 +45,7 @@ def S_DELAY_ALU : SOPP<SoppDelay, [GFX11<0x7>]>;
 def S_CLAUSE : SOPP<SoppHex, [GFX10<0x21>, GFX11<0x5>]>;
 def S_INST_PREFETCH : SOPP<SoppHex, [GFX10<0x20>, GFX11<0x4, "s_set_inst_prefetch_distance">, GFX12<Gone>]>;
 def S_SLEEP : SOPP<Sopp, [GFX9<0xe>, GFX11<0x3>]>;
+def S_SLEEP_VAR : Instruction<Sequencer, Sop1, [], ScalarSources<[B32]>.List, [GFX12<0x58>], [SideEffects]>;
 def S_SETPRIO : SOPP<Sopp, [GFX9<0xf>, GFX11<0x35>]>;
 def S_CODE_END : Bare<[GFX10<0x1f>]>;
 
@@ -53,6 +54,14 @@ let Traits = [SideEffects, IsBarrier] in {
   def S_BARRIER : Bare<[GFX9<0xa>, GFX11<0x3d>, GFX12<Gone>]>;
   def S_BARRIER_SIGNAL : Instruction<Sequencer, Sop1, [], [Operand<Src0, B32, [Inline]>], [GFX12<0x4e>]>;
 }
+// These two answer as a message does. In a group of one wave, SCC stays as it is.
+def S_BARRIER_SIGNAL_ISFIRST : Instruction<Sequencer, Sop1, [], [Operand<Src0, B32, [Inline]>],
+    [GFX12<0x4f>], [SideEffects, IsBarrier, SendsMessage]> {
+  let Reads = [UsesScc];
+  let Writes = [UsesScc];
+}
+def S_GET_BARRIER_STATE : Instruction<SALU, Sop1, [ScalarResult<B32>], [Operand<Src0, B32, [Inline]>],
+    [GFX12<0x50>], [SideEffects, SendsMessage]>;
 def S_BARRIER_WAIT : SOPP<Sopp, [GFX12<0x14>]>;
 
 // Messages and traps.

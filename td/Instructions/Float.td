@@ -168,22 +168,3 @@ def V_CVT_PK_F16_F32 : VOP<B32, [F32, F32], [GFX950<0x267>]>;
 def V_CVT_PK_BF16_F32 : VOP<B32, [F32, F32], [GFX950<0x268>]>;
 def V_CVT_PK_I16_F32 : VOP<B32, [F32, F32], [GFX11<0x306>]>;
 def V_CVT_PK_U16_F32 : VOP<B32, [F32, F32], [GFX11<0x307>]>;
-
-// 8-bit floats. These read the low byte or word.
-let Needs = [Fp8] in {
-  def V_CVT_F32_FP8 : VOP<F32, [B32], [GFX940<0x194>, GFX12<0x1ec>], [NoSdwa]>;
-  def V_CVT_F32_BF8 : VOP<F32, [B32], [GFX940<0x195>, GFX12<0x1ed>], [NoSdwa]>;
-  def V_CVT_PK_F32_FP8 : VOP<B64, [B16], [GFX940<0x196>, GFX12<0x1ee>], [NoSdwa]>;
-  def V_CVT_PK_F32_BF8 : VOP<B64, [B16], [GFX940<0x197>, GFX12<0x1ef>], [NoSdwa]>;
-}
-
-// These replace the half or the byte that their flags name.
-class IntoPart<Family family, DataType second, list<At> numbers>
-    : Vector<family, [VectorResult<B32>], VectorSources<[F32, second]>.List # [Keeps<B32>], numbers,
-             [WritesPart]> {
-  let Needs = [Fp8];
-}
-def V_CVT_PK_FP8_F32 : IntoPart<VopIntoHalf, F32, [GFX940<0x2a2>, GFX12<0x369>]>;
-def V_CVT_PK_BF8_F32 : IntoPart<VopIntoHalf, F32, [GFX940<0x2a3>, GFX12<0x36a>]>;
-def V_CVT_SR_FP8_F32 : IntoPart<VopIntoByte, B32, [GFX940<0x2a4>, GFX12<0x36b>]>;
-def V_CVT_SR_BF8_F32 : IntoPart<VopIntoByte, B32, [GFX940<0x2a5>, GFX12<0x36c>]>;

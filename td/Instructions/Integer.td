@@ -111,6 +111,11 @@ def V_SAD_U32 : VOP<B32, [B32, B32, B32], [GFX9<0x1dc>, GFX10<0x15d>, GFX11<0x22
 def V_MSAD_U8 : VOP<B32, [B32, B32, B32], [GFX9<0x1e4>, GFX10<0x171>, GFX11<0x239>], [Clamps]>;
 def V_QSAD_PK_U16_U8 : VOP<B64, [B64, B32, B64], [GFX9<0x1e5>, GFX10<0x172>, GFX11<0x23a>], [Clamps, SlowRate, EarlyClobber]>;
 def V_MQSAD_PK_U16_U8 : VOP<B64, [B64, B32, B64], [GFX9<0x1e6>, GFX10<0x173>, GFX11<0x23b>], [Clamps, SlowRate, EarlyClobber]>;
+def V_MQSAD_U32_U8 : Vector<Vop, [VectorResult<Dwords<4>>],
+    VectorSources<[B64, B32]>.List # [InVgpr<Src2, Dwords<4>>],
+    [GFX9<0x1e7>, GFX10<0x175>, GFX11<0x23d>], [Clamps, SlowRate, EarlyClobber]>;
+def V_ASHR_PK_I8_I32 : VOP<B16, [B32, B32, B32], [GFX950<0x265>]>;
+def V_ASHR_PK_U8_I32 : VOP<B16, [B32, B32, B32], [GFX950<0x266>]>;
 def V_CVT_PK_U16_U32 : VOP<B32, [B32, B32], [GFX9<0x297>, GFX10<0x36a>, GFX11<0x323>]>;
 def V_CVT_PK_I16_I32 : VOP<B32, [B32, B32], [GFX9<0x298>, GFX10<0x36b>, GFX11<0x324>]>;
 def V_PRNG_B32 : VOP<B32, [B32], [GFX950<0x198>], [NoSdwa]>;

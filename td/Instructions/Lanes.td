@@ -38,8 +38,10 @@ class Exchange<list<At> numbers, list<Trait> traits = []>
 
 def V_SWAP_B32 : Exchange<[GFX9<0x191>, GFX10<0x1e5>]>;
 // The odd rows or the upper half of the first, with the even or lower of the second.
-def V_PERMLANE16_SWAP_B32 : Exchange<[GFX950<0x199, "v_permlane16_swap_b32_e32">], [CrossesLanes, IsPermlane]>;
-def V_PERMLANE32_SWAP_B32 : Exchange<[GFX950<0x19a, "v_permlane32_swap_b32_e32">], [CrossesLanes, IsPermlane]>;
+let Encodings = VopSwapRows in {
+  def V_PERMLANE16_SWAP_B32 : Exchange<[GFX950<0x199>], [CrossesLanes, IsPermlane]>;
+  def V_PERMLANE32_SWAP_B32 : Exchange<[GFX950<0x19a>], [CrossesLanes, IsPermlane]>;
+}
 
 def InAgpr : Operand<Src0, B32, [Agpr]>;
 def AgprResult : Operand<Dst, B32, [Agpr]>;

@@ -100,6 +100,7 @@ let Encodings = DsReturning in {
 def DS_SWIZZLE_B32 : Access<InLds, [Loaded<1>], [], [GFX9<0x3d>, GFX10<0x35>], [CrossesLanes]>;
 def DS_PERMUTE_B32 : Access<InLds, [Loaded<1>], [Stored<1>], [GFX9<0x3e>, GFX10<0xb2>], [CrossesLanes]>;
 def DS_BPERMUTE_B32 : Access<InLds, [Loaded<1>], [Stored<1>], [GFX9<0x3f>, GFX10<0xb3>], [CrossesLanes]>;
+def DS_BPERMUTE_FI_B32 : Access<InLds, [Loaded<1>], [Stored<1>], [GFX12<0xcd>], [CrossesLanes]>;
 
 // These add or take the count of active lanes at the address in M0.
 class CountsLanes<list<At> numbers>

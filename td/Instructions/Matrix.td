@@ -116,10 +116,15 @@ class MixedFormats<int result, list<At> numbers, list<Trait> traits>
 def V_MFMA_F32_16X16X128_F8F6F4 : MixedFormats<4, [GFX950<0x2d>], [EightPasses]>;
 def V_MFMA_F32_32X32X64_F8F6F4 : MixedFormats<16, [GFX950<0x2e>], [SixteenPasses]>;
 
-// A matrix that is spread over the wave takes half as many registers in wave64.
-class Spread<int size, list<Modifier> modifiers = []> : DataType<"Tuple", size, modifiers> {
-  let SizeInWave64 = !srl(!add(size, 1), 1);
+// Each 32 elements of a factor are multiplied by a power of two from Src3 or Src4.
+class WithScales<MixedFormats plain> : MFMA<plain.Results[0].Type.Size, 0, plain.Numbers, []> {
+  let Encodings = ScaledMfma;
+  let Sources = plain.Sources # [InVgpr<Src3, B32>, InVgpr<Src4, B32>, Bitfield<Imm>];
+  let Traits = plain.Traits;
 }
+def V_MFMA_SCALE_F32_16X16X128_F8F6F4 : WithScales<V_MFMA_F32_16X16X128_F8F6F4>;
+def V_MFMA_SCALE_F32_32X32X64_F8F6F4 : WithScales<V_MFMA_F32_32X32X64_F8F6F4>;
+
 // `Neg` on a factor of integers says that they are signed.
 class Integers<int size> : DataType<"Tuple", size, [Neg]>;
 

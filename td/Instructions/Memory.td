@@ -82,6 +82,7 @@ foreach way = [ByFlat, ByGlobal, ByBuffer] in {
 foreach way = [ByGlobal, ByBuffer] in {
   def way.Name#_ATOMIC_CSUB : AtomicOp<way, 1, [GFX103<0x34>, GFX11<0x37, "atomic_csub_u32">, GFX12<0x37, "atomic_sub_clamp_u32">], [NeedsResult]>;
 }
+def GLOBAL_ATOMIC_ORDERED_ADD_B64 : AtomicOp<ByGlobal, 2, [GFX12<0x73>]>;
 def FLAT_ATOMIC_CSUB : AtomicOp<ByFlat, 1, [GFX12<0x37, "atomic_sub_clamp_u32">], [NeedsResult]>;
 
 // Atomics on floats.
@@ -130,6 +131,24 @@ def TBUFFER_STORE_FORMAT_D16_X : Store<ByTypedBuffer, 1, [GFX9<0xc>, GFX11<0xc, 
 def TBUFFER_STORE_FORMAT_D16_XY : Store<ByTypedBuffer, 1, [GFX9<0xd>, GFX11<0xd, "store_d16_format_xy">]>;
 def TBUFFER_STORE_FORMAT_D16_XYZ : Store<ByTypedBuffer, 2, [GFX9<0xe>, GFX11<0xe, "store_d16_format_xyz">]>;
 def TBUFFER_STORE_FORMAT_D16_XYZW : Store<ByTypedBuffer, 2, [GFX9<0xf>, GFX11<0xf, "store_d16_format_xyzw">]>;
+
+// Loads with a status word. One that fails leaves the registers as they were.
+foreach name = ["UBYTE", "USHORT", "DWORD", "DWORDX2", "DWORDX3", "DWORDX4",
+                "FORMAT_X", "FORMAT_XY", "FORMAT_XYZ", "FORMAT_XYZW"] in {
+  defvar plain = !cast<Instruction>("BUFFER_LOAD_" # name);
+  defvar size = !add(plain.Results[0].Type.Size, 1);
+  def plain#_TFE : Access<ByBuffer, [Loaded<size>], [Keeps<Dwords<size>>], plain.Numbers,
+                          [Loads, ReportsStatus]> {
+    let Mnemonic = "buffer_load_" # !tolower(name);
+    let Needs = [StatusWords];
+  }
+}
+
+// Loads of a 16 by 16 matrix that transpose it on the way.
+class LoadTransposed<int size, list<At> numbers>
+    : Access<ByGlobal, [VectorResult<Spread<size>>], [], numbers, [Loads, CrossesLanes]>;
+def GLOBAL_LOAD_TR_B128 : LoadTransposed<4, [GFX12<0x57>]>;
+def GLOBAL_LOAD_TR_B64 : LoadTransposed<2, [GFX12<0x58>]>;
 
 // Loads into LDS, at the address in M0 plus the offset plus a dword or four for each lane.
 def GLOBAL_LOAD_LDS_UBYTE : LoadToLds<ByGlobal, [GFX9<0x10, "load_ubyte">, GFX940<0x26, "load_lds_ubyte">, GFX10<0x8>, GFX11<Gone>]>;

@@ -245,6 +245,13 @@ def S_BUFFER_LOAD_UBYTE : ScalarLoad<1, 4, [GFX12<0x19, "s_buffer_load_u8">], [I
 def S_BUFFER_LOAD_SSHORT : ScalarLoad<1, 4, [GFX12<0x1a, "s_buffer_load_i16">], [IsBuffer]>;
 def S_BUFFER_LOAD_USHORT : ScalarLoad<1, 4, [GFX12<0x1b, "s_buffer_load_u16">], [IsBuffer]>;
 
+class Prefetch<int base, list<At> numbers>
+    : Instruction<SMEM, SmemPrefetch, [],
+                  [Operand<SAddr, Dwords<base>, [Sgpr]>, Bitfield<Offset>, Operand<Src0, B32, [Sgpr]>],
+                  numbers, [SideEffects]>;
+def S_PREFETCH_DATA : Prefetch<2, [GFX12<0x26>]>;
+def S_BUFFER_PREFETCH_DATA : Prefetch<4, [GFX12<0x27>]>;
+
 def S_MEMTIME : Instruction<SMEM, SmemPlain, [ScalarResult<B64>], [], [GFX9<0x24>, GFX11<Gone>], [SideEffects]>;
 def S_MEMREALTIME : Instruction<SMEM, SmemPlain, [ScalarResult<B64>], [], [GFX9<0x25>, GFX11<Gone>], [SideEffects]>;
 def S_DCACHE_INV : Instruction<SMEM, SmemPlain, [], [], [GFX9<0x20>, GFX11<0x21>], [SideEffects]>;

@@ -75,6 +75,18 @@ def MaskWQM : ByWaveSize<S_WQM_B32, S_WQM_B64>;
 def quad_vote : Operation<i1, [i1], "llvm.amdgcn.wqm.vote", [Unshared, AlwaysDivergent]>;
 def : Rule<(quad_vote $c), (MaskWQM (MaskAND $c, EXEC))>;
 
+def shuffle : Operation<i32, [i32, i32], "llvm.amdgcn.wave.shuffle", AcrossLanes>;
+defvar ShuffleAddress = (shl_i32 $lane, 2);
+defvar FromOwnHalf = (ds_bpermute ShuffleAddress, $a);
+def : Rewrite<(shuffle $a, $lane), FromOwnHalf>, Except<[HalfWavePermutes]>;
+def : Rewrite<(shuffle $a, $lane), FromOwnHalf>, Provided<[HalfWavePermutes, Wave32]>;
+// A value from the other half passes through a lane of this one, which may be inactive.
+def : Rewrite<(shuffle $a, $lane),
+              (select_i32 (eq_i32 (and_i32 (xor_i32 $lane, (mbcnt_lo -1, 0)), 32), 0), FromOwnHalf,
+                          (in_whole_wave (ds_bpermute (set_inactive ShuffleAddress, 0),
+                                                      (permlane64 (set_inactive $a, 0)))))>,
+      Provided<[HalfWavePermutes]>, Except<[Wave32]>;
+
 //===-- Output modifiers ---------------------------------------------------===//
 
 // Into [0, 1], and NaN to 0.

@@ -23,6 +23,7 @@ foreach ballot = [ballot_i32, ballot_i64] in {
 }
 def : Rule<(lanes_in_i32 $mask), (S_MOV_B32 $mask)>, Provided<[Wave32]>;
 def : Rule<(lanes_in_i64 $mask), (S_MOV_B64 $mask)>, Except<[Wave32]>;
+def : Rule<(lanes_in_i64 $mask), (S_MOV_B32 (Lo $mask))>, Provided<[Wave32]>;
 
 def : OnVectors<(select_i32 $c, $a, $b), (V_CNDMASK_B32 $b, $a, $c)>;
 def : OnScalars<(select_i32 $c, $a, $b), (Then (IntoScc $c), (S_CSELECT_B32 $a, $b))>;

@@ -60,6 +60,10 @@ def sad_u8 : IntegerIntrinsic<"sad.u8", 3, V_SAD_U8>;
 def sad_hi_u8 : IntegerIntrinsic<"sad.hi.u8", 3, V_SAD_HI_U8>;
 def sad_u16 : IntegerIntrinsic<"sad.u16", 3, V_SAD_U16>;
 def msad_u8 : IntegerIntrinsic<"msad.u8", 3, V_MSAD_U8>;
+def bitop3 : IntegerIntrinsic<"bitop3", 4, V_BITOP3_B32>;
+def prng : IntegerIntrinsic<"prng.b32", 1, V_PRNG_B32>;
+def ashr_pk_i8 : Direct<"llvm.amdgcn.ashr.pk.i8.i32", i16, [i32, i32, i32], V_ASHR_PK_I8_I32>;
+def ashr_pk_u8 : Direct<"llvm.amdgcn.ashr.pk.u8.i32", i16, [i32, i32, i32], V_ASHR_PK_U8_I32>;
 def : Rewrite<(any_ubfe $a, Between<0, 31>:$k, Between<1, 31>:$w), (ubfe $a, $k, $w)>;
 def : Rewrite<(any_sbfe $a, Between<0, 31>:$k, Between<1, 31>:$w), (sbfe $a, $k, $w)>;
 
@@ -90,14 +94,29 @@ def : Rule<(mov_dpp $a, $control, $rows, $banks, $bound),
 def mov_dpp8 : Direct<"llvm.amdgcn.mov.dpp8", i32, [i32, i32], V_MOV_B32_DPP8, AcrossLanes>;
 def permlane64 : Direct<"llvm.amdgcn.permlane64", i32, [i32], V_PERMLANE64_B32, AcrossLanes>;
 
+// The last two arguments say to read inactive lanes, and to take zero for missing ones.
+multiclass LaneControls<dag pattern, dag plain, bit twoResults = false> {
+  foreach choice = 0...3 in {
+    defvar fetches = !and(choice, 1);
+    defvar zeroes = !srl(choice, 1);
+    defvar inner = !if(zeroes, (BoundZero plain), plain);
+    defvar step = !if(fetches, (FetchInactive inner), inner);
+    def : Rule<!con(pattern, (? fetches, zeroes)), !if(twoResults, (Tuple step, (Second step)), step)>;
+  }
+}
 foreach name = ["permlane16", "permlanex16"] in {
   def name#_i32 : Operation<i32, [i32, i32, i32, i32, i1, i1], "llvm.amdgcn." # name, AcrossLanes>;
-  defvar op = Typed<name, i32>.Op;
-  defvar plain = (!cast<Instruction>("V_" # !toupper(name) # "_B32") $a, $low, $high, $old);
-  def : Rule<(op $old, $a, $low, $high, 0, 0), plain>;
-  def : Rule<(op $old, $a, $low, $high, 1, 0), (FetchInactive plain)>;
-  def : Rule<(op $old, $a, $low, $high, 0, 1), (BoundZero plain)>;
-  def : Rule<(op $old, $a, $low, $high, 1, 1), (FetchInactive (BoundZero plain))>;
+  def name#_var_i32 : Operation<i32, [i32, i32, i32, i1, i1], "llvm.amdgcn." # name # ".var", AcrossLanes>;
+  defm : LaneControls<(Typed<name, i32>.Op $old, $a, $low, $high),
+                      (!cast<Instruction>("V_" # !toupper(name) # "_B32") $a, $low, $high, $old)>;
+  defm : LaneControls<(Typed<name # "_var", i32>.Op $old, $a, $lane),
+                      (!cast<Instruction>("V_" # !toupper(name) # "_VAR_B32") $a, $lane, $old)>;
+}
+foreach lanes = [16, 32] in {
+  def swap_rows#lanes : Operation<Words<2>, [i32, i32, i1, i1], "llvm.amdgcn.permlane" # lanes # ".swap",
+                                  [Unshared, AlwaysDivergent]>;
+  defm : LaneControls<(!cast<Operation>("swap_rows" # lanes) $a, $b),
+                      (!cast<Instruction>("V_PERMLANE" # lanes # "_SWAP_B32") $a, $b), twoResults = true>;
 }
 
 def ds_swizzle : Operation<i32, [i32, i32], "llvm.amdgcn.ds.swizzle", AcrossLanes>;
@@ -106,6 +125,8 @@ def ds_bpermute : Operation<i32, [i32, i32], "llvm.amdgcn.ds.bpermute", AcrossLa
 def : Rule<(ds_swizzle $a, $pattern), (DS_SWIZZLE_B32 $a, Omitted, $pattern)>;
 def : Rule<(ds_permute $address, $a), (DS_PERMUTE_B32 $address, Omitted, 0, $a)>;
 def : Rule<(ds_bpermute $address, $a), (DS_BPERMUTE_B32 $address, Omitted, 0, $a)>;
+def ds_bpermute_fi : Operation<i32, [i32, i32], "llvm.amdgcn.ds.bpermute.fi.b32", AcrossLanes>;
+def : Rule<(ds_bpermute_fi $address, $a), (DS_BPERMUTE_FI_B32 $address, Omitted, 0, $a)>;
 
 //===-- Control ------------------------------------------------------------===//
 

@@ -1,4 +1,4 @@
-// Matrix products, dot products, 8-bit floats and loads into LDS.
+// Matrix products, dot products, and the loads that transpose a matrix.
 
 defvar WholeWave = [Unshared, AlwaysDivergent];
 
@@ -15,6 +15,22 @@ foreach instruction = !filter(i, !instances<Instruction>("^V_S?MFMA"), !ne(i.Sou
   def !tolower(!cast<string>(instruction))
       : Direct<IntrinsicOf<instruction>.Name, Words<instruction.Results[0].Type.Size>,
                IntrinsicOf<instruction>.Arguments, instruction, WholeWave>;
+
+// The arguments after the addend are the factors' formats, and then for each scale a
+// byte's number and a register. Two scales of 0 stand for none. A factor has as many
+// registers as its format needs.
+multiclass OfMixedFormats<Instruction scaled, Instruction plain> {
+  defvar sum = Words<plain.Results[0].Type.Size>;
+  def "" : Operation<sum, [Words<0>, Words<0>, sum, i32, i32, i32, i32, i32, i32],
+                     IntrinsicOf<scaled>.Name, WholeWave>;
+  defvar product = (!cast<Operation>(NAME) $a, $b, $c, Between<0, 4>:$aFormat, Between<0, 4>:$bFormat);
+  def : OnVectors<!con(product, (? $aByte, 0, $bByte, 0)), (plain $a, $b, $c, $aFormat, $bFormat)>;
+  def : OnVectors<!con(product, (? Between<0, 3>:$aByte, $aScale, Between<0, 3>:$bByte, $bScale)),
+                  (scaled $a, $b, $c, $aFormat, $bFormat, $aScale, $bScale,
+                          (or_i32 $aByte, (shl_i32 $bByte, 2)))>;
+}
+defm scaled_product_16 : OfMixedFormats<V_MFMA_SCALE_F32_16X16X128_F8F6F4, V_MFMA_F32_16X16X128_F8F6F4>;
+defm scaled_product_32 : OfMixedFormats<V_MFMA_SCALE_F32_32X32X64_F8F6F4, V_MFMA_F32_32X32X64_F8F6F4>;
 
 //===-- WMMA ---------------------------------------------------------------===//
 
@@ -125,76 +141,25 @@ foreach instruction = !instances<Instruction>("^V_DOT4_F32") in
   def !tolower(!cast<string>(instruction))
       : Direct<IntrinsicOf<instruction>.Name, f32, [i32, i32, f32], instruction>;
 
-//===-- Small floats -------------------------------------------------------===//
+//===-- Transposing loads --------------------------------------------------===//
 
-multiclass EightBits<Instruction widen, Instruction widenPair, Instruction narrowPair,
-                     Instruction narrowAtRandom> {
-  def _widen : Operation<f32, [i32, i32], IntrinsicOf<widen>.Name>;
-  def _widen_pair : Operation<Words<2>, [i32, i1], IntrinsicOf<widenPair>.Name>;
-  def _narrow_pair : Operation<i32, [f32, f32, i32, i1], IntrinsicOf<narrowPair>.Name>;
-  def _narrow : Operation<i32, [f32, i32, i32, i32], IntrinsicOf<narrowAtRandom>.Name>;
-
-  defvar one = !cast<Operation>(NAME # "_widen");
-  def : OnVectors<(one $a, 0), (widen $a)>;
-  foreach byte = 1...3 in
-    def : OnVectors<(one $a, byte), (widen (V_LSHRREV_B32 !mul(8, byte), $a))>;
-
-  defvar two = !cast<Operation>(NAME # "_widen_pair");
-  def : OnVectors<(two $a, 0), (widenPair $a)>;
-  def : OnVectors<(two $a, 1), (widenPair (V_LSHRREV_B32 16, $a))>;
-
-  defvar pair = !cast<Operation>(NAME # "_narrow_pair");
-  def : OnVectors<(pair $a, $b, $old, 0), (narrowPair $a, $b, $old)>;
-  def : OnVectors<(pair $a, $b, $old, 1), (HighHalf (narrowPair $a, $b, $old))>;
-
-  defvar narrow = !cast<Operation>(NAME # "_narrow");
-  defvar rounded = (narrowAtRandom $a, $seed, $old);
-  def : OnVectors<(narrow $a, $seed, $old, 0), rounded>;
-  def : OnVectors<(narrow $a, $seed, $old, 1), (OddByte rounded)>;
-  def : OnVectors<(narrow $a, $seed, $old, 2), (UpperBytes rounded)>;
-  def : OnVectors<(narrow $a, $seed, $old, 3), (OddByte (UpperBytes rounded))>;
-}
-defm fp8 : EightBits<V_CVT_F32_FP8, V_CVT_PK_F32_FP8, V_CVT_PK_FP8_F32, V_CVT_SR_FP8_F32>;
-defm bf8 : EightBits<V_CVT_F32_BF8, V_CVT_PK_F32_BF8, V_CVT_PK_BF8_F32, V_CVT_SR_BF8_F32>;
-
-def : OnVectors<(f32_to_bf16 $a), (V_CVT_PK_BF16_F32 $a, $a)>;
-
-def bitop3 : Direct<"llvm.amdgcn.bitop3", i32, [i32, i32, i32, i32], V_BITOP3_B32>;
-def prng : Direct<"llvm.amdgcn.prng.b32", i32, [i32], V_PRNG_B32>;
-
-//===-- LDS ----------------------------------------------------------------===//
-
-// The arguments are the source, the place in LDS, the bytes, an offset for both
-// addresses, and the cache policy.
-def load_to_lds : Operation<void, [Words<2>, Words<1>, i32, i32, i32], "", [Effect]> {
-  let From = ["llvm.amdgcn.global.load.lds", "llvm.amdgcn.load.to.lds"];
-}
-multiclass LoadsToLds<int bytes, Instruction instruction> {
-  defvar plain = (instruction $from, Omitted, $offset);
-  foreach policy = 0...3 in {
-    defvar first = !if(!and(policy, 1), (Glc plain), plain);
-    defvar both = !if(!and(policy, 2), (Slc first), first);
-    def : Rule<(load_to_lds $from, $to, bytes, $offset, policy), (Then (Into<M0> $to), both)>;
-    def : Rule<(load_to_lds $from, $to, bytes, $offset, !add(policy, Sc1.Mask)),
-               (Then (Into<M0> $to), (Sc1 both))>, Provided<[Gfx940]>;
-    defvar withDlc = (load_to_lds $from, $to, bytes, $offset, !add(policy, Dlc.Mask));
-    def : Rule<withDlc, (Then (Into<M0> $to), (Dlc both))>, Provided<[Gfx10]>;
-    def : Rule<withDlc, (Then (Into<M0> $to), both)>, Except<[Gfx10]>;
-  }
-}
-defm : LoadsToLds<1, GLOBAL_LOAD_LDS_UBYTE>;
-defm : LoadsToLds<2, GLOBAL_LOAD_LDS_USHORT>;
-defm : LoadsToLds<4, GLOBAL_LOAD_LDS_DWORD>;
-defm : LoadsToLds<12, GLOBAL_LOAD_LDS_DWORDX3>;
-defm : LoadsToLds<16, GLOBAL_LOAD_LDS_DWORDX4>;
-
-// Loads that transpose a matrix on the way.
 multiclass Transposed<string intrinsic, Instruction instruction> {
   def "" : Operation<Words<instruction.Results[0].Type.Size>, [Words<1>], "llvm.amdgcn." # intrinsic,
                      [Effect, AlwaysDivergent]>;
-  def : OnVectors<(!cast<Operation>(NAME) $address), (instruction $address, Omitted, 0)>;
+  defvar op = !cast<Operation>(NAME);
+  def : OnVectors<(op $address), (instruction $address, Omitted, 0)>;
+  def : OnVectors<(op (Shared (add_i32 $base, Between<0, 0xffff>:$offset))), (instruction $base, Omitted, $offset)>;
 }
 defm transposed4 : Transposed<"ds.read.tr4.b64", DS_READ_B64_TR_B4>;
 defm transposed6 : Transposed<"ds.read.tr6.b96", DS_READ_B96_TR_B6>;
 defm transposed8 : Transposed<"ds.read.tr8.b64", DS_READ_B64_TR_B8>;
 defm transposed16 : Transposed<"ds.read.tr16.b64", DS_READ_B64_TR_B16>;
+
+foreach instruction = [GLOBAL_LOAD_TR_B128, GLOBAL_LOAD_TR_B64] in
+  foreach lanes = [32, 64] in {
+    defvar type = instruction.Results[0].Type;
+    defvar name = !tolower(!cast<string>(instruction));
+    def name#_wave#lanes : Operation<Words<!if(!eq(lanes, 32), type.Size, type.SizeInWave64)>, [i64],
+                                     "llvm.amdgcn." # !subst("_", ".", name), [Effect, AlwaysDivergent]>;
+    def : WaveRule<lanes, (!cast<Operation>(name # "_wave" # lanes) $address), (instruction $address, Omitted, 0)>;
+  }

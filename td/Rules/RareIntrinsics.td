@@ -54,11 +54,37 @@ def : Rule<(ubsantrap), (S_TRAP 2)>;
 
 def barrier_signal : Direct<"llvm.amdgcn.s.barrier.signal", void, [i32], S_BARRIER_SIGNAL, [Effect]>;
 def barrier_wait : Direct<"llvm.amdgcn.s.barrier.wait", void, [i16], S_BARRIER_WAIT, [Effect]>;
+// SCC arrives late, and a wave that is alone in its group is the first.
+def barrier_signal_first : Operation<i1, [i32], "llvm.amdgcn.s.barrier.signal.isfirst", [Effect, AlwaysScalar]>;
+def : Rule<(barrier_signal_first Between<-16, 64>:$barrier),
+           (Then (S_CMP_EQ_U32 0, 0), (S_BARRIER_SIGNAL_ISFIRST $barrier), (S_WAIT_KMCNT 0),
+                 (ByWaveSize<S_CSELECT_B32, S_CSELECT_B64> -1, 0))>;
+def barrier_state : Operation<i32, [i32], "llvm.amdgcn.s.get.barrier.state", [Effect, AlwaysScalar]>;
+def : Rule<(barrier_state Between<-16, 64>:$barrier), (S_GET_BARRIER_STATE $barrier)>;
+
+def sleep_for : Direct<"llvm.amdgcn.s.sleep.var", void, [i32], S_SLEEP_VAR, [Effect]>;
+def await_export : Operation<void, [], "llvm.amdgcn.s.wait.event.export.ready", [Effect]>;
+def : Rule<(await_export), (S_WAIT_EVENT 0)>, Except<[Gfx12]>;
+def : Rule<(await_export), (S_WAIT_EVENT 2)>, Provided<[Gfx12]>;
+def exiting_wave : Operation<i32, [], "llvm.amdgcn.pops.exiting.wave.id", [Effect, AlwaysScalar]>;
+def : Rule<(exiting_wave), (S_MOV_B32 PopsExitingWaveId)>, Except<[Gfx11]>;
+
 foreach counter = ["load", "store", "sample", "bvh", "exp", "ds", "km"] in
   def wait_#counter : Direct<"llvm.amdgcn.s.wait." # counter # "cnt", void, [i16],
                              !cast<Instruction>("S_WAIT_" # !toupper(counter) # "CNT"), [Effect]>;
 def dcache_inv_vol : Direct<"llvm.amdgcn.s.dcache.inv.vol", void, [], S_DCACHE_INV_VOL, [Effect]>;
 def dcache_wb_vol : Direct<"llvm.amdgcn.s.dcache.wb.vol", void, [], S_DCACHE_WB_VOL, [Effect]>;
+
+//===-- Memory -------------------------------------------------------------===//
+
+def prefetch : Operation<void, [i64, i32], "llvm.amdgcn.s.prefetch.data", [Effect]>;
+def : Rule<(prefetch $address, $lines), (S_PREFETCH_DATA $address, 0, $lines)>;
+def prefetch_buffer : Direct<"llvm.amdgcn.s.buffer.prefetch.data", void, [Words<4>, i32, i32],
+                             S_BUFFER_PREFETCH_DATA, [Effect]>;
+
+def ordered_add : Operation<i64, [i64, i64], "llvm.amdgcn.global.atomic.ordered.add.b64",
+                            [Effect, WritesMemory, AlwaysDivergent]>;
+def : Rule<(ordered_add $address, $a), (GLOBAL_ATOMIC_ORDERED_ADD_B64 $address, Omitted, 0, $a)>;
 
 //===-- Lanes --------------------------------------------------------------===//
 
@@ -69,7 +95,7 @@ foreach type = [i32, i64] in
         !cast<Instruction>("S_" # !toupper(name) # "_B" # !mul(type.Size, 32)), [AlwaysScalar]>;
 
 foreach name = ["append", "consume"] in {
-  def ds_#name#_i32 : Operation<i32, [i32], "llvm.amdgcn.ds." # name, [Effect, AlwaysDivergent]>;
+  def ds_#name#_i32 : Operation<i32, [i32], "llvm.amdgcn.ds." # name, [Effect, WritesMemory, AlwaysDivergent]>;
   def : Rule<(Typed<"ds_" # name, i32>.Op $address),
              (Then (Into<M0> $address), (!cast<Instruction>("DS_" # !toupper(name)) Omitted, Omitted, 0))>;
 }
@@ -104,3 +130,4 @@ defm rsq_clamp_f64 : ClampedRsq<f64, AsDouble<"-0x1.fffffffffffffp1023">, AsDoub
 def sixteenths : Direct<"llvm.amdgcn.cvt.off.f32.i4", f32, [i32], V_CVT_OFF_F32_I4>;
 def qsad : Direct<"llvm.amdgcn.qsad.pk.u16.u8", i64, [i64, i32, i64], V_QSAD_PK_U16_U8>;
 def mqsad : Direct<"llvm.amdgcn.mqsad.pk.u16.u8", i64, [i64, i32, i64], V_MQSAD_PK_U16_U8>;
+def mqsad_wide : Direct<"llvm.amdgcn.mqsad.u32.u8", Words<4>, [i64, i32, Words<4>], V_MQSAD_U32_U8>;

@@ -59,7 +59,8 @@ class ExportsOf<ExportKind kind, int first, int last> {
 class BufferUse;
 class Elements;
 
-// The instruction for so many bytes of such elements.
+// The instruction for so many bytes of such elements. If there is one of its name
+// with _TFE after it, that serves the intrinsics that return a status word.
 class For<int bytes, Instruction by, Elements of> {
   int Bytes = bytes;
   Instruction By = by;

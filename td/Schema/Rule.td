@@ -23,6 +23,7 @@ class Property;
 def Commutative : Property;     // In its first two arguments.
 def Effect : Property;          // Never removed, shared or moved.
 def Unshared : Property;        // Depends on memory or on the active lanes.
+def WritesMemory : Property;    // Helper lanes must not do it.
 def Builtin : Property;         // The selector handles it without rules.
 def Numbered : Property;        // Its node has a number besides arguments.
 def AlwaysScalar : Property;    // Whatever its arguments are.
@@ -109,6 +110,7 @@ def Shared;
 def Lo;      // (Lo x): the low dword.
 def Hi;
 def Second;  // (Second instruction): its second result.
+def Third;
 def Tuple;   // (Tuple a, b, ...): the values side by side.
 def Then;    // (Then a, b, ...): each in turn, with the value of the last.
 def IntoScc; // (IntoScc condition)

@@ -85,7 +85,7 @@ uint32_t sampleNumber(Opcode Op, const Form &F, unsigned Index, Role Name) {
   if (StringRef(F.mnemonic()).contains("reg"))
     return 0x1901;
   // Otherwise the largest of these that fits.
-  for (uint32_t Value : {0x5a5a5U, 0x5a5U, 0x115U, 0xa5U, 9U, 2U}) {
+  for (uint32_t Value : {0x5a5a5U, 0x5a5U, 0x115U, 0xa5U, 9U, 2U, 1U}) {
     bool Fits = all_of(F.fields(), [&](const Field &Part) {
       return Part.Operand != Index || fitsField(Part, Value);
     });

@@ -68,9 +68,19 @@ template <auto Decode, auto Encode> U64 addPairs(U64 Old, U64 Data, U64) {
          U32(Encode(Decode(Old >> 16) + Decode(Data >> 16))) << 16;
 }
 
+/// Adds the high word if the low one, a count of 12 bits, says that it is this
+/// wave's turn.
+U64 addInTurn(U64 Old, U64 Data, U64) {
+  if (U32(Old) != U32(Data))
+    return Old;
+  return ((Old >> 32) + (Data >> 32)) << 32 | field(Old + 1, 0, 12);
+}
+
 } // namespace
 
 std::optional<AtomicOp> findAtomic(StringRef Name) {
+  if (Name == "ordered_add_b64")
+    return AtomicOp{addInTurn, 8};
   if (Name == "pk_add_f16")
     return AtomicOp{addPairs<fromHalf, toHalf>, 4};
   if (Name == "pk_add_bf16")

@@ -19,12 +19,15 @@ add_library(gfx-sim-core STATIC
   Metadata.cpp
   Numbers.cpp
   Processor.cpp
+  Rays.cpp
   Scalar.cpp
   ScalarMemory.cpp
+  ScaledConvert.cpp
   Shader.cpp
   Statement.cpp
   Synthetic.cpp
   Transfer.cpp
+  Transpose.cpp
   VectorBind.cpp
   VectorConvert.cpp
   VectorExecute.cpp

@@ -86,6 +86,13 @@ void barrier(Wave &W, const Instruction &) {
   W.AwaitedBarrier = W.SignalledBarrier;
 }
 
+void readBarrier(Wave &W, const Instruction &I) {
+  if (I32(W.read(operands(I).Source)) != -1)
+    return W.M.fault("unimplemented", "gfx-sim has no barrier but the group's");
+  W.write(operands(I).Destination, W.G.Arrived << 16 | W.G.Running << 4 | 1);
+  W.Waits.issue(I, Counter::Scalar, Queue::Unordered);
+}
+
 void endProgram(Wave &W, const Instruction &) {
   finishExports(W, true);
   W.end();
@@ -196,6 +203,7 @@ constexpr ControlOp ControlOps[] = {
     {"s_wait_loadcnt", Wait, None, waitOn<Counter::Load>},
     {"s_wait_storecnt", Wait, None, waitOn<Counter::Store>},
     {"s_wait_samplecnt", Wait, None, waitOn<Counter::Sample>},
+    {"s_wait_bvhcnt", Wait, None, waitOn<Counter::Ray>},
     {"s_wait_dscnt", Wait, None, waitOn<Counter::Lds>},
     {"s_wait_kmcnt", Wait, None, waitOn<Counter::Scalar>},
     {"s_wait_expcnt", Wait, None, waitOn<Counter::Export>},
@@ -220,6 +228,7 @@ constexpr ControlOp ControlOps[] = {
     {"s_barrier_signal_isfirst", 0, None,
      DO(W.Scc = !W.G.Arrived; W.signalBarrier())},
     {"s_barrier_wait", 0, None, DO(W.AwaitedBarrier = W.SignalledBarrier)},
+    {"s_get_barrier_state", 0, Result | Input, readBarrier},
     {"s_getreg_b32", Salu, Result, getRegister},
     {"s_setreg_b32", Salu, Input, setRegister},
     {"s_setreg_imm32_b32", Salu, Input, setRegister},
@@ -254,7 +263,6 @@ constexpr StringLiteral Hints[] = {"s_nop",
                                    "s_delay_alu",
                                    "s_clause",
                                    "s_waitcnt_depctr",
-                                   "s_wait_bvhcnt",
                                    "s_wait_event",
                                    "s_sleep",
                                    "s_sleep_var",
@@ -282,6 +290,8 @@ constexpr StringLiteral Hints[] = {"s_nop",
 bool bindControl(Binder &B) {
   if (is_contained(Hints, B.Name)) {
     B.I.Execute = nothing;
+    for (const Operand &Source : B.S.Operands)
+      B.read(Source);
     if (B.Name == "s_nop")
       B.I.Cycles = B.I.WaitStates = field(B.I.Immediate, 0, 4) + 1;
     return true;

@@ -116,7 +116,8 @@ void Decoder::checkRegisters(Binder &B, const RegisterRange &Range) {
       Beyond(M.Limits.Agprs, "AGPRs");
     if (Range.First < Agpr0 && Range.end() > Vgpr0 + M.Limits.Vgprs)
       Beyond(M.Limits.Vgprs, "VGPRs");
-    if (M.Cpu.has(UnifiedFile) && Range.Count > 1 && Range.First % 2)
+    if (M.Cpu.has(UnifiedFile) && Range.Count > 1 && Range.First % 2 &&
+        !B.Name.ends_with("_tr_b6"))
       B.refuse("misaligned-tuple", "a tuple starts at " +
                                        registerName(Range.First) +
                                        ", which is odd");
@@ -143,11 +144,11 @@ void Decoder::bind(Binder &B, const Statement *Second) {
     Known = bindControl(B) || bindScalarMemory(B) || bindScalar(B) ||
             bindVector(B, nullptr);
   else if (B.Name.starts_with("v_"))
-    Known = bindCrossLane(B) || bindGraphics(B) || bindVector(B, Second) ||
-            bindMatrix(B);
+    Known = bindCrossLane(B) || bindGraphics(B) || bindScaledConversion(B) ||
+            bindVector(B, Second) || bindMatrix(B);
   else
-    Known =
-        bindGraphics(B) || bindLds(B) || bindImage(B) || bindVectorMemory(B);
+    Known = bindGraphics(B) || bindTransposingLoad(B) || bindRays(B) ||
+            bindLds(B) || bindImage(B) || bindVectorMemory(B);
   if (!Known)
     B.refuse("unimplemented", "gfx-sim does not implement this instruction");
   for (const RegisterRange &Range :

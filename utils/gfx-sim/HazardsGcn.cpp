@@ -27,9 +27,13 @@ bool multipliesDoubles(Inst I) {
   return I.is(Matrix) && I.Name.ends_with("f64");
 }
 
-/// CDNA3 multiplies floats on a shorter pipeline than narrower types.
+/// CDNA3 multiplies floats on a shorter pipeline than narrower types, which it
+/// shares with doubles.
+bool multipliesFloats(const Processor &Cpu, Inst I) {
+  return Cpu.has(ForwardingHazards) && I.Name.ends_with("_f32");
+}
 bool multipliesFloats(const Pair &P) {
-  return P.Cpu.has(ForwardingHazards) && P.First.Name.ends_with("_f32");
+  return multipliesFloats(P.Cpu, P.First);
 }
 
 /// The wait states before a matrix result may be an accumulator.
@@ -40,16 +44,20 @@ unsigned statesToAccumulate(const Pair &P) {
     return R.Use == Role::Accumulator && R.First == Result.First &&
            R.Count == Result.Count;
   });
-  if (multipliesDoubles(P.First) && Passes == 4 && multipliesDoubles(P.Second))
+  bool ThenWide =
+      multipliesDoubles(P.Second) || multipliesFloats(P.Cpu, P.Second);
+  if (multipliesDoubles(P.First) && Passes == 4 && ThenWide)
     return 4;
   if (Chained)
     return P.Cpu.has(ForwardingHazards) && Passes == 2 ? 2 : 0;
   if (!P.Cpu.has(UnifiedFile))
     return 2;
   if (multipliesDoubles(P.First))
-    return !multipliesDoubles(P.Second) ? 0 : P.Cpu.has(Cdna4) ? 17 : 9;
+    return !ThenWide ? 0 : P.Cpu.has(Cdna4) ? 17 : 9;
+  if (multipliesFloats(P))
+    return ThenWide ? Passes : 0;
   if (P.Cpu.has(ForwardingHazards))
-    return Passes + !multipliesFloats(P);
+    return Passes + 1 + (P.Cpu.has(Cdna4) && (Passes > 2 || !ThenWide));
   return Passes + multipliesDoubles(P.Second);
 }
 
@@ -118,8 +126,7 @@ constexpr HazardRule Rules[] = {
     {"dot-result", with<UnifiedFile>, is<Dot>, is<Valu | Vmem | Ds>,
      [](const Pair &P) {
        if (P.First.Name != P.Second.Name)
-         return readAfterWrite<vgpr>(P) ||
-                (P.Second.is(Valu) && writeAfterWrite(P));
+         return readAfterWrite<vgpr>(P) || writeAfterWrite(P);
        return readAfterWrite<usedAs<Role::Plain>>(P);
      },
      states(3)},
@@ -137,6 +144,8 @@ constexpr HazardRule Rules[] = {
      readAfterWrite<vgpr>, states(1)},
     {"valu-permlane-swap", with<Cdna4>, writes<Valu, vgpr>, is<Permlane>,
      readAfterWrite<vgpr>, states(2)},
+    {"valu-exec-permlane", with<Cdna4>, writes<Valu, named<Exec>>, is<Permlane>,
+     always, states(4)},
 
     {"valu-vgpr-matrix", with<Accumulators>, plainValuWrite, is<Matrix>,
      [](const Pair &P) {
@@ -148,6 +157,11 @@ constexpr HazardRule Rules[] = {
      states(3)},
     {"valu-exec-matrix", with<Accumulators>, writes<Valu, named<Exec>>,
      is<Matrix>, always, states(4)},
+    {"valu-exec-accvgpr-write", separateAgprs, writes<Valu, named<Exec>>,
+     [](Inst I) { return called(I, "v_accvgpr_write"); }, always, states(4)},
+    {"double-matrix-fma", with<UnifiedFile>, multipliesDoubles,
+     [](Inst I) { return I.Name == "v_fma_f64" || I.Name == "v_fmac_f64"; },
+     always, states(2)},
     {"matrix-accumulator", with<Accumulators>, is<Matrix>, is<Matrix>,
      [](const Pair &P) {
        return readAfterWrite<usedAs<Role::Accumulator>>(P) &&

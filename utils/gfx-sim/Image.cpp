@@ -204,7 +204,7 @@ void layOutAddress(Binder &B, ImageForm &F, ArrayRef<StringRef> Words) {
 
 bool bindImage(Binder &B) {
   StringRef Name = B.Name;
-  if (!Name.consume_front("image_") || Name.starts_with("bvh"))
+  if (!Name.consume_front("image_"))
     return false;
   auto &F = B.makeForm<ImageForm>();
   B.I.Properties = Vmem | Image;

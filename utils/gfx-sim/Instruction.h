@@ -169,7 +169,10 @@ bool bindScalarMemory(Binder &B);
 /// Second is the other half of a dual-issue instruction.
 bool bindVector(Binder &B, const Statement *Second);
 bool bindCrossLane(Binder &B);
+bool bindScaledConversion(Binder &B);
 bool bindMatrix(Binder &B);
+bool bindTransposingLoad(Binder &B);
+bool bindRays(Binder &B);
 bool bindLds(Binder &B);
 bool bindVectorMemory(Binder &B);
 bool bindImage(Binder &B);

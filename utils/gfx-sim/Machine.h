@@ -180,6 +180,22 @@ struct Wave {
     return vector(Op.Reg)[Lane] |
            (Op.Count > 1 ? U64(vector(Op.Reg + 1)[Lane]) << 32 : 0);
   }
+  /// Up to 32 of one lane's bits of a tuple, or those of a constant.
+  U32 readBits(const Operand &Op, unsigned Lane, unsigned First,
+               unsigned Count) {
+    if (!Op.isRegister())
+      return field(Op.Value, First % 64, Count);
+    unsigned Words = First % 32 + Count > 32 ? 2 : 1;
+    return field(read(Operand::registers(Op.Reg + First / 32, Words), Lane),
+                 First % 32, Count);
+  }
+  void writeBits(const Operand &Op, unsigned Lane, unsigned First,
+                 unsigned Count, U32 Value) {
+    unsigned Reg = Op.Reg + First / 32, Room = 32 - First % 32;
+    setField(vector(Reg)[Lane], First % 32, std::min(Count, Room), Value);
+    if (Count > Room)
+      setField(vector(Reg + 1)[Lane], 0, Count - Room, Value >> Room);
+  }
   void write(const Operand &Op, U64 Value) {
     if (Op.Count > 1)
       setPair(Op.Reg, Value);

@@ -1,4 +1,5 @@
-// Matrix multiplication: CDNA's MFMA and SMFMAC (CDNA3 7.1) and RDNA's WMMA.
+// Matrix multiplication: CDNA's MFMA and SMFMAC (CDNA3 7.1) and RDNA's WMMA
+// and SWMMAC.
 
 #include "Machine.h"
 
@@ -32,6 +33,9 @@ constexpr Element Elements[] = {
      [](U64 X, bool Cdna3) -> double { return ByteFloat{4, Cdna3}.decode(X); }},
     {"bf8", 8,
      [](U64 X, bool Cdna3) -> double { return ByteFloat{5, Cdna3}.decode(X); }},
+    {"fp6", 6, [](U64 X, bool) -> double { return Fp6.decode(X); }},
+    {"bf6", 6, [](U64 X, bool) -> double { return Bf6.decode(X); }},
+    {"fp4", 4, [](U64 X, bool) -> double { return Fp4.decode(X); }},
     {"i32", 32, [](U64 X, bool) -> double { return I32(X); }},
     {"i8", 8, [](U64 X, bool) -> double { return I8(X); }},
     {"iu8", 8,
@@ -51,15 +55,21 @@ struct MatrixOperand {
   Operand Op;
   const Element *Type = nullptr;
   bool Variant = false, Negated = false;
+  /// A byte of this has the scale of each 32 elements in a line.
+  Operand Scale;
+  unsigned ScaleByte = 0;
+
+  double scale(Wave &W, unsigned Lane) const {
+    return fromScale(
+        W.readBits(Scale, Lane, Scale.isRegister() ? 8 * ScaleByte : 23, 8));
+  }
 
   double get(Wave &W, Place At) const {
-    unsigned Bit = At.Item * Type->Bits;
-    U64 Bits = Op.isRegister()
-                   ? W.read(Operand::registers(Op.Reg + Bit / 32,
-                                               (Type->Bits + 31) / 32),
-                            At.Lane) >>
-                         Bit % 32
-                   : Op.Value;
+    U64 Bits = Op.Value;
+    if (Op.isRegister())
+      Bits = Type->Bits == 64
+                 ? W.read(Operand::registers(Op.Reg + 2 * At.Item, 2), At.Lane)
+                 : W.readBits(Op, At.Lane, At.Item * Type->Bits, Type->Bits);
     double Value = Type->Decode(Bits & lowBits(Type->Bits), Variant);
     return Negated ? -Value : Value;
   }
@@ -74,7 +84,7 @@ struct MatrixForm : Form {
   Operand SparseIndex;
   /// MFMA's broadcasts between blocks of A, and its permutation of B's lanes.
   unsigned BroadcastSize = 0, BroadcastFrom = 0, LanePattern = 0;
-  bool HighHalves = false, Clamp = false;
+  bool HighHalves = false, Clamp = false, HasMixedFormats = false;
 };
 
 Place resultPlace(const Wave &W, const MatrixForm &F, unsigned Block,
@@ -95,16 +105,18 @@ Place resultPlace(const Wave &W, const MatrixForm &F, unsigned Block,
 }
 
 /// Where column Column of row Line of A lies, and likewise for B transposed.
-Place inputPlace(const Wave &W, const MatrixForm &F, unsigned Block,
-                 unsigned Line, unsigned Column, unsigned Columns,
-                 unsigned ResultLane) {
+Place inputPlace(const Wave &W, const MatrixForm &F,
+                 const MatrixOperand &Factor, unsigned Block, unsigned Line,
+                 unsigned Column, unsigned Columns, unsigned ResultLane) {
   // On gfx11 every 16 lanes have their own copy.
   if (W.M.Cpu.Generation == 11)
     return {Line + (ResultLane & ~15), Column};
+  // On gfx950 eight registers are two matrices of four, one after the other.
+  unsigned Depth = Columns >> (W.M.Cpu.has(Cdna4) && Factor.Op.Count == 8);
   unsigned PerLane =
-      std::max(Columns * F.M * F.Blocks / W.Size, 32 / F.A.Type->Bits);
-  return {Line + F.M * (Block + F.Blocks * (Column / PerLane)),
-          Column % PerLane};
+      std::max(Depth * F.M * F.Blocks / W.Size, 32 / Factor.Type->Bits);
+  return {Line + F.M * (Block + F.Blocks * (Column % Depth / PerLane)),
+          Column % PerLane + Column / Depth * PerLane};
 }
 
 unsigned permutedLane(unsigned Lane, unsigned Pattern) {
@@ -125,8 +137,8 @@ double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
           : (Block & ~lowBits(F.BroadcastSize)) + F.BroadcastFrom;
   double Sum = F.C.get(W, Result);
   for (unsigned Column = 0; Column < Columns; ++Column) {
-    Place InA =
-        inputPlace(W, F, FromBlock % F.Blocks, I, Column, Columns, Result.Lane);
+    Place InA = inputPlace(W, F, F.A, FromBlock % F.Blocks, I, Column, Columns,
+                           Result.Lane);
     unsigned Row = Column;
     if (Sparse) {
       unsigned IndexBits = 2 * F.A.Op.Count * 32 / F.A.Type->Bits;
@@ -134,12 +146,12 @@ double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
       Row = Column / 2 * 4 +
             field(W.read(F.SparseIndex, InA.Lane), First + 2 * InA.Item, 2);
     }
-    // Eight registers of B are two matrices of four, one below the other.
-    unsigned Depth = F.K >> (Sparse && F.B.Op.Count == 8);
-    Place InB = inputPlace(W, F, Block, J, Row % Depth, Depth, Result.Lane);
-    InB.Item += Row / Depth * 128 / F.B.Type->Bits;
+    Place InB = inputPlace(W, F, F.B, Block, J, Row, F.K, Result.Lane);
     InB.Lane = permutedLane(InB.Lane, F.LanePattern);
     double X = F.A.get(W, InA), Y = F.B.get(W, InB);
+    if (F.A.Scale)
+      X *= F.A.scale(W, I + Column / 32 * F.M) *
+           F.B.scale(W, J + Column / 32 * F.M);
     Sum = F.A.Type->Name == "f32" ? std::fma(float(X), float(Y), float(Sum))
                                   : std::fma(X, Y, Sum);
   }
@@ -181,13 +193,15 @@ void execute(Wave &W, const Instruction &Inst) {
 unsigned passes(const Processor &Cpu, const MatrixForm &F) {
   if (F.M == 4)
     return F.C.Type->Bits == 64 ? 4 : 2;
+  if (F.HasMixedFormats)
+    return F.M / 2 >> (F.A.Type->Bits < 8 && F.B.Type->Bits < 8);
   bool Doubled = Cpu.has(ForwardingHazards) && F.Blocks == 1 &&
                  F.A.Type->Name != "f32" && F.A.Type->Name != "f64";
   return F.M / 2 >> Doubled;
 }
 
 /// Reads what follows "v_mfma_", such as "f32_32x32x4_2b_f16".
-bool parseShape(StringRef Name, MatrixForm &F) {
+bool parseShape(StringRef Name, const Statement &S, MatrixForm &F) {
   auto [Result, Rest] = Name.split('_');
   unsigned N;
   if (Rest.consumeInteger(10, F.M) || !Rest.consume_front("x") ||
@@ -200,7 +214,14 @@ bool parseShape(StringRef Name, MatrixForm &F) {
       F.A.Type = F.A.Type ? F.A.Type : Type;
       F.B.Type = Type;
     }
-  return F.A.Type && F.C.Type;
+  F.HasMixedFormats = Rest == "_f8f6f4";
+  if (F.HasMixedFormats) {
+    static constexpr StringLiteral Formats[8] = {"fp8", "bf8", "fp6", "bf6",
+                                                 "fp4", "",    "",    ""};
+    F.A.Type = findByName(Elements, Formats[S.number("cbsz")]);
+    F.B.Type = findByName(Elements, Formats[S.number("blgp")]);
+  }
+  return F.A.Type && F.B.Type && F.C.Type;
 }
 
 } // namespace
@@ -208,9 +229,10 @@ bool parseShape(StringRef Name, MatrixForm &F) {
 bool bindMatrix(Binder &B) {
   auto [Family, Shape] = B.Name.drop_front(2).split('_');
   auto &F = B.makeForm<MatrixForm>();
-  bool Sparse = Family == "smfmac";
+  bool Sparse = Family == "smfmac" || Family == "swmmac";
+  bool Scales = Shape.consume_front("scale_");
   if ((Family != "mfma" && Family != "wmma" && !Sparse) ||
-      !parseShape(Shape, F))
+      !parseShape(Shape, B.S, F))
     return false;
   B.I.Properties = Valu | Matrix;
   B.I.Execute = execute;
@@ -226,6 +248,13 @@ bool bindMatrix(Binder &B) {
                   Role::Accumulator);
   if (Sparse)
     F.SparseIndex = B.read(B.S[3]);
+  for (auto [N, Factor] : enumerate(std::array{&F.A, &F.B})) {
+    if (!Scales)
+      break;
+    Factor->Scale = B.read(B.S[4 + N], Type::F32);
+    Factor->ScaleByte = field(B.S.list("op_sel"), N, 1) +
+                        2 * field(B.S.list("op_sel_hi", 7), N, 1);
+  }
 
   U32 Signs = B.S.list("neg_lo") | B.S.list("neg");
   for (auto [N, Input] : enumerate(std::array{&F.A, &F.B, &F.C})) {
@@ -233,7 +262,8 @@ bool bindMatrix(Binder &B) {
     Input->Variant =
         ResultType == "i32" ? field(Signs, N, 1) : B.Cpu.hasCdna3ByteFloats();
   }
-  if (Family == "wmma") {
+  if (B.Cpu.Generation > 9) {
+    F.BroadcastFrom = B.S.number("index_key");
     F.HighHalves = B.S.list("op_sel") & 4;
     F.Clamp = B.S.has("clamp");
     B.I.Cycles = 16;
@@ -241,9 +271,11 @@ bool bindMatrix(Binder &B) {
     return ResultType == "i32" || B.S.list("neg_hi") == (Signs & 3);
   }
   F.Blocks = F.D.Count * 32 * 64 / (F.C.Type->Bits * F.M * F.M);
-  F.BroadcastSize = B.S.number("cbsz");
-  F.BroadcastFrom = B.S.number("abid");
-  F.LanePattern = B.S.number("blgp");
+  if (!F.HasMixedFormats) {
+    F.BroadcastSize = B.S.number("cbsz");
+    F.BroadcastFrom = B.S.number("abid");
+    F.LanePattern = B.S.number("blgp");
+  }
   B.I.Passes = passes(B.Cpu, F);
   return true;
 }

@@ -80,4 +80,28 @@ U8 ByteFloat::encode(float Value) const {
   return Cdna3 && Magnitude == 0 ? 0 : Sign | Magnitude;
 }
 
+float TinyFloat::decode(U8 Bits) const {
+  int Exponent = field(Bits, FractionBits, ExponentBits);
+  int Bias = lowBits(ExponentBits - 1);
+  unsigned Significand = field(Bits, 0, FractionBits) | (Exponent != 0)
+                                                            << FractionBits;
+  float Magnitude = std::ldexp(
+      float(Significand), std::max(Exponent, 1) - Bias - int(FractionBits));
+  return field(Bits, ExponentBits + FractionBits, 1) ? -Magnitude : Magnitude;
+}
+
+U8 TinyFloat::encode(float Value) const {
+  unsigned Width = ExponentBits + FractionBits;
+  float Magnitude = std::fmin(std::fabs(Value), decode(lowBits(Width)));
+  int Lowest = 1 - int(lowBits(ExponentBits - 1));
+  int Exponent = std::max(std::ilogb(Magnitude), Lowest);
+  return std::signbit(Value) << Width |
+         (((Exponent - Lowest) << FractionBits) +
+          int(std::rint(std::ldexp(Magnitude, int(FractionBits) - Exponent))));
+}
+
+double fromScale(U8 Exponent) {
+  return Exponent == 0xff ? NAN : std::ldexp(1.0, Exponent - 127);
+}
+
 } // namespace gfxsim

@@ -81,6 +81,24 @@ struct ByteFloat {
   U8 encode(float Value) const;
 };
 
+/// The formats of 6 and 4 bits, which have neither infinity nor NaN.
+struct TinyFloat {
+  unsigned ExponentBits, FractionBits;
+
+  float decode(U8 Bits) const;
+  /// Saturates.
+  U8 encode(float Value) const;
+};
+constexpr TinyFloat Fp6{2, 3}, Bf6{3, 2}, Fp4{2, 1};
+
+/// The power of two that an exponent of 8 bits stands for.
+double fromScale(U8 Exponent);
+
+/// The step of v_prng_b32.
+constexpr U32 nextRandom(U32 Bits) {
+  return Bits << 1 ^ (Bits >> 31 ? 197 : 0);
+}
+
 /// A 16-bit float, held as a double, in which every operation on halves is
 /// exact enough to be rounded once.
 struct Half {

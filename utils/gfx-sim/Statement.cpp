@@ -32,6 +32,8 @@ constexpr NamedRegister NamedRegisters[] = {
 constexpr std::pair<StringLiteral, Operand> SpecialOperands[] = {
     {"off", {}},
     {"null", {}},
+    // No other wave covers the same pixels.
+    {"src_pops_exiting_wave_id", {.Kind = Operand::Integer}},
     {"src_scc", {.Kind = Operand::Scc}},
     {"src_vccz", {.Kind = Operand::VccZero}},
     {"src_execz", {.Kind = Operand::ExecZero}},

@@ -26,8 +26,8 @@ struct Source {
   std::optional<U8> QuadLane;
 };
 
-/// One operation. Packed and dual-issue instructions have two, which both read
-/// before either writes.
+/// One operation. Packed and dual-issue instructions have two, and
+/// v_mqsad_u32_u8 has four. All read before any writes.
 struct VectorPart {
   const VectorOp *Op = nullptr;
   Source Sources[3];

@@ -54,6 +54,8 @@ public:
       return bindInterpolation(Name);
     if (Name.starts_with("swap_"))
       return bindSwap(Name);
+    if (Name == "mqsad_u32_u8")
+      return bindFourSums(Name);
     return bindPlain(Name);
   }
 
@@ -308,6 +310,17 @@ private:
         Src.Bits = HighWord;
     }
     B.I.ExportLimit = S.number("wait_exp");
+    return true;
+  }
+
+  bool bindFourSums(StringRef Name) {
+    for (unsigned N = 0; N < 4; ++N) {
+      NextOperand = 0;
+      VectorPart &P = bindOrdinary(*findOp(Name), 0, false);
+      P.Control = N;
+      P.Destination = Operand::registers(P.Destination.Reg + N);
+      P.Sources[2].Op = Operand::registers(P.Sources[2].Op.Reg + N);
+    }
     return true;
   }
 

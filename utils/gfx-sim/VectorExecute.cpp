@@ -208,7 +208,7 @@ void commit(Wave &W, const VectorPart &P, const Result &R) {
 }
 
 void run(Wave &W, const VectorForm &F) {
-  Result Results[2];
+  Result Results[4];
   for (size_t N = 0; N < F.Parts.size(); ++N)
     compute(W, F.Parts[N], F.Shuffle ? &*F.Shuffle : nullptr, W.exec(),
             Results[N]);

@@ -256,7 +256,7 @@ constexpr VectorOp OtherOps[] = {
        [](Lane &L, U32 A, U32 B) {
          return std::popcount(A & lowBits(L.Index) >> 32) + B;
        }),
-    op("prng_b32", [](U32 A) -> U32 { return A << 1 ^ (A >> 31 ? 197 : 0); }),
+    op("prng_b32", [](U32 A) { return nextRandom(A); }),
 
     op("sad_u8",
        [](U32 A, U32 B, U32 C) -> SatU32 {
@@ -282,6 +282,11 @@ constexpr VectorOp OtherOps[] = {
        [](U64 A, U32 B, U64 C) { return slidingDifferences(A, B, C, false); }),
     op("mqsad_pk_u16_u8",
        [](U64 A, U32 B, U64 C) { return slidingDifferences(A, B, C, true); }),
+    // One of the four results; the control says which.
+    op("mqsad_u32_u8",
+       [](Lane &L, U64 A, U32 B, U32 C) -> SatU32 {
+         return sumOfDifferences(A >> 8 * L.All.Control, B, 8, true) + C;
+       }),
     op("lerp_u8", [](U32 A, U32 B, U32 C) { return averageBytes(A, B, C); }),
     op("sat_pk_u8_i16",
        [](U32 A) { return packShifted<U8>(I16(A), I16(A >> 16), 0); }),

@@ -24,6 +24,8 @@ struct MemoryForm : Form {
   bool AddsLane = false;
   /// The number of components, for an access that converts them by a format.
   unsigned Components = 0;
+  /// Receives zero, as all memory is resident.
+  Operand Status;
 };
 
 Location scratchLocation(Wave &W, U64 Offset) {
@@ -156,6 +158,8 @@ void executeBuffer(Wave &W, const Instruction &I) {
           W, F, Pieces[N], Lane,
           bufferLocation(W, F, Buffer, Index, Offset + 4 * N, Pieces[N].Bytes),
           4 * N);
+    if (F.Status)
+      W.vector(F.Status.Reg)[Lane] = 0;
   });
   countAccess(W, I, true, false);
 }
@@ -200,6 +204,8 @@ void bindBufferOperands(Binder &B, MemoryForm &F) {
     (F.Move.Kind == Access::Load ? F.Move.Result : F.Move.Data) = B.S[Next++];
   if (F.Move.Kind == Access::Atomic && returnsOldValue(B.S))
     F.Move.Result = Operand::registers(F.Move.Data.Reg, F.Move.Bytes / 4);
+  if (Operand &Result = F.Move.Result; B.S.has("tfe") && Result.Count > 1)
+    F.Status = B.write(Operand::registers(Result.Reg + --Result.Count));
   Operand Address = B.read(B.S[Next++]);
   if (B.S.has("idxen"))
     F.Index = Operand::registers(Address.Reg++);
@@ -252,7 +258,7 @@ bool bindVectorMemory(Binder &B) {
   }
   F.IntoLds = B.S.has("lds");
   F.Displacement = B.S.number("offset");
-  if (!parseOperation(F, Name) || B.S.has("tfe"))
+  if (!parseOperation(F, Name))
     return false;
   if (F.IntoLds) {
     B.read(Operand::registers(M0), Type::Int32, Role::Implicit);

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace gfxsim {
 
 /// The cycle model's time from issue to completion, by counter.
-constexpr unsigned Latency[NumCounters] = {200, 200, 200, 32, 40, 16};
+constexpr unsigned Latency[NumCounters] = {200, 200, 200, 32, 40, 16, 200};
 
 /// An export reads its sources late; every other access writes its results
 /// late.
@@ -19,20 +19,22 @@ Counter WaitTracker::physical(Counter C) const {
   unsigned Generation = W.M.Cpu.Generation;
   if (Generation >= 12)
     return C;
-  if (C == Counter::Sample || (C == Counter::Store && Generation == 9))
+  if (C == Counter::Sample || C == Counter::Ray ||
+      (C == Counter::Store && Generation == 9))
     return Counter::Load;
   return C == Counter::Scalar ? Counter::Lds : C;
 }
 
 const char *WaitTracker::nameOf(Counter C) const {
   static constexpr const char *Names[2][NumCounters] = {
-      {"vmcnt", "vscnt", "", "lgkmcnt", "", "expcnt"},
-      {"loadcnt", "storecnt", "samplecnt", "dscnt", "kmcnt", "expcnt"}};
+      {"vmcnt", "vscnt", "", "lgkmcnt", "", "expcnt", ""},
+      {"loadcnt", "storecnt", "samplecnt", "dscnt", "kmcnt", "expcnt",
+       "bvhcnt"}};
   return Names[W.M.Cpu.Generation >= 12][int(physical(C))];
 }
 
 unsigned WaitTracker::capacity(Counter C) const {
-  if (C == Counter::Export)
+  if (C == Counter::Export || C == Counter::Ray)
     return 7;
   if (C == Counter::Scalar)
     return 31;

@@ -11,8 +11,8 @@
 namespace gfxsim {
 
 /// Named after gfx12's counters. Earlier generations share one between several.
-enum class Counter : U8 { Load, Store, Sample, Lds, Scalar, Export };
-constexpr unsigned NumCounters = 6;
+enum class Counter : U8 { Load, Store, Sample, Lds, Scalar, Export, Ray };
+constexpr unsigned NumCounters = 7;
 
 /// Accesses on one counter finish in order only within one of these.
 enum class Queue : U8 {

@@ -1,0 +1,71 @@
+// Conversions of floats of 8, 6 and 4 bits, and stochastic rounding.
+
+multiclass EightBits<Instruction widen, Instruction widenPair, Instruction narrowPair,
+                     Instruction narrowAtRandom> {
+  def _widen : Operation<f32, [i32, i32], IntrinsicOf<widen>.Name>;
+  def _widen_pair : Operation<Words<2>, [i32, i1], IntrinsicOf<widenPair>.Name>;
+  def _narrow_pair : Operation<i32, [f32, f32, i32, i1], IntrinsicOf<narrowPair>.Name>;
+  def _narrow : Operation<i32, [f32, i32, i32, i32], IntrinsicOf<narrowAtRandom>.Name>;
+
+  defvar one = !cast<Operation>(NAME # "_widen");
+  def : OnVectors<(one $a, 0), (widen $a)>;
+  foreach byte = 1...3 in
+    def : OnVectors<(one $a, byte), (widen (V_LSHRREV_B32 !mul(8, byte), $a))>;
+
+  defvar two = !cast<Operation>(NAME # "_widen_pair");
+  def : OnVectors<(two $a, 0), (widenPair $a)>;
+  def : OnVectors<(two $a, 1), (widenPair (V_LSHRREV_B32 16, $a))>;
+
+  defvar pair = !cast<Operation>(NAME # "_narrow_pair");
+  def : OnVectors<(pair $a, $b, $old, 0), (narrowPair $a, $b, $old)>;
+  def : OnVectors<(pair $a, $b, $old, 1), (HighHalf (narrowPair $a, $b, $old))>;
+
+  defvar narrow = !cast<Operation>(NAME # "_narrow");
+  defvar rounded = (narrowAtRandom $a, $seed, $old);
+  def : OnVectors<(narrow $a, $seed, $old, 0), rounded>;
+  def : OnVectors<(narrow $a, $seed, $old, 1), (OddByte rounded)>;
+  def : OnVectors<(narrow $a, $seed, $old, 2), (UpperBytes rounded)>;
+  def : OnVectors<(narrow $a, $seed, $old, 3), (OddByte (UpperBytes rounded))>;
+}
+defm fp8 : EightBits<V_CVT_F32_FP8, V_CVT_PK_F32_FP8, V_CVT_PK_FP8_F32, V_CVT_SR_FP8_F32>;
+defm bf8 : EightBits<V_CVT_F32_BF8, V_CVT_PK_F32_BF8, V_CVT_PK_BF8_F32, V_CVT_SR_BF8_F32>;
+
+def : OnVectors<(f32_to_bf16 $a), (V_CVT_PK_BF16_F32 $a, $a)>;
+
+//===-- With a scale -------------------------------------------------------===//
+
+// The intrinsic has the instruction's data in their order. An old value that is
+// partly replaced goes before them, and the numbers of the parts after them.
+class DataOf<Instruction instruction> {
+  defvar data = !filter(source, instruction.Sources, !and(!ne(source.Name, Imm), !ne(source.Name, Old)));
+  list<ValueType> Types = !foreach(source, data, Words<source.Type.Size>);
+  dag Data = !dag(Then, ?, !foreach(source, data, !cast<string>(source.Name)));
+  ValueType Result = Words<instruction.Results[0].Type.Size>;
+  string Intrinsic = IntrinsicOf<instruction>.Name;
+}
+
+multiclass OfParts<Instruction instruction, list<ValueType> parts, dag pattern, dag number> {
+  defvar shape = DataOf<instruction>;
+  defvar keeps = !gt(!size(instruction.Sources), !add(!size(shape.Types), 1));
+  defvar old = !if(keeps, (? $old), (?));
+  defvar data = !setdagop(shape.Data, instruction);
+  def "" : Operation<shape.Result, !if(keeps, [Words<1>], []<ValueType>) # shape.Types # parts, shape.Intrinsic>;
+  defvar op = !cast<Operation>(NAME);
+  def : OnVectors<!con((op), old, !setdagop(data, op), pattern), !con(data, number, old)>;
+}
+
+foreach instruction = !instances<Instruction>("^V_CVT_(SCALEF32|SR_B?F16)") in {
+  defvar name = !tolower(!cast<string>(instruction));
+  defvar family = instruction.Encodings;
+  defvar byte = (? Between<0, 3>:$byte);
+  if !eq(family, Vop) then
+    def name#"" : Direct<DataOf<instruction>.Intrinsic, DataOf<instruction>.Result,
+                         DataOf<instruction>.Types, instruction>;
+  else if !eq(family, FromByteToHalf) then
+    defm name : OfParts<instruction, [i32, i1], !con(byte, (? imm:$half)),
+                        (? (or_i32 $byte, (shl_i32 $half, 2)))>;
+  else if !or(!eq(family, FromByte), !eq(family, ToByte)) then
+    defm name : OfParts<instruction, [i32], byte, (? $byte)>;
+  else
+    defm name : OfParts<instruction, [i1], (? imm:$half), (? $half)>;
+}
