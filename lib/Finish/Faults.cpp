@@ -56,14 +56,15 @@ void fixShifts(MachineFunction &MF) {
 
 /// The instruction that is reached by running off the end of a block, if any.
 const Inst *firstAfter(const MachineFunction &MF, const MachineBlock &Block) {
-  for (const MachineBlock &Next : drop_begin(MF.Blocks, &Block - MF.Blocks.data() + 1))
+  for (const MachineBlock &Next :
+       drop_begin(MF.Blocks, &Block - MF.Blocks.data() + 1))
     if (!Next.Insts.empty())
       return Next.Insts.front();
   return nullptr;
 }
 
-/// A wave that may export, itself or in a callee, runs at a raised priority, and
-/// drops to the lowest after each run of exports until they are done.
+/// A wave that may export, itself or in a callee, runs at a raised priority,
+/// and drops to the lowest after each run of exports until they are done.
 void fixExportPriority(MachineFunction &MF) {
   constexpr unsigned Raised = 2, Highest = 3;
   auto IsExport = [&](const Inst *I) {
@@ -72,16 +73,18 @@ void fixExportPriority(MachineFunction &MF) {
   const bool Exports = any_of(MF.Blocks, [&](const MachineBlock &Block) {
     return any_of(Block.Insts, IsExport);
   });
-  if (!Exports && is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_CS,
-                                CallingConv::C, CallingConv::Fast, CallingConv::Cold},
-                               MF.Source.getCallingConv()))
+  if (!Exports &&
+      is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_CS,
+                    CallingConv::C, CallingConv::Fast, CallingConv::Cold},
+                   MF.Source.getCallingConv()))
     return;
   for (MachineBlock &Block : MF.Blocks) {
     std::vector<Inst *> Old = std::exchange(Block.Insts, {});
     auto Add = [&](Opcode Op, unsigned Value) {
       Block.Insts.push_back(MF.create(Op, {}, Operand::imm(Value)));
     };
-    if (&Block == MF.Blocks.data() && MF.IsEntryPoint && (Exports || !MF.Calls.empty()))
+    if (&Block == MF.Blocks.data() && MF.IsEntryPoint &&
+        (Exports || !MF.Calls.empty()))
       Add(Opcode::S_SETPRIO, Raised);
     for (auto [Index, I] : enumerate(Old)) {
       if (I->Op == Opcode::S_SETPRIO)

@@ -89,7 +89,10 @@ private:
   }
 
   bool needsRewriting() const {
-    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+    auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (Call && Call->getIntrinsicID() == Intrinsic::amdgcn_load_to_lds)
+      return isFat(Call->getArgOperand(0));
+    if (Call)
       return isFat(Call) &&
              is_contained({Intrinsic::ID(Intrinsic::amdgcn_make_buffer_rsrc),
                            Intrinsic::ID(Intrinsic::ptrmask)},
@@ -190,6 +193,13 @@ private:
     if (Call.getIntrinsicID() == Intrinsic::ptrmask) {
       Parts P = split(Call.getArgOperand(0));
       return join({P.Resource, B.CreateAnd(P.Offset, Call.getArgOperand(1))});
+    }
+    if (Call.getIntrinsicID() == Intrinsic::amdgcn_load_to_lds) {
+      Parts P = split(Call.getArgOperand(0));
+      return B.CreateIntrinsic(Intrinsic::amdgcn_raw_ptr_buffer_load_lds,
+                               {P.Resource, Call.getArgOperand(1),
+                                Call.getArgOperand(2), P.Offset, B.getInt32(0),
+                                Call.getArgOperand(3), Call.getArgOperand(4)});
     }
     return join({B.CreateIntrinsic(B.getPtrTy(addrspace::BufferResource),
                                    Call.getIntrinsicID(),

@@ -33,7 +33,7 @@ foreach type = [f32, f64] in {
 def trig_preop : Direct<"llvm.amdgcn.trig.preop", f64, [f64, i32], V_TRIG_PREOP_F64>;
 def fmul_legacy : Direct<"llvm.amdgcn.fmul.legacy", f32, [f32, f32], V_MUL_LEGACY_F32, [Commutative, Quiet]>;
 def fma_legacy : Direct<"llvm.amdgcn.fma.legacy", f32, [f32, f32, f32], V_FMA_LEGACY_F32, [Quiet]>;
-def fmad_ftz_f32 : Direct<"llvm.amdgcn.fmad.ftz", f32, [f32, f32, f32], V_MAD_F32, [Quiet]>;
+defm fmad_ftz : FloatIntrinsic<"fmad.ftz", "V_MAD", 3, [f16, f32]>;
 
 def cvt_pkrtz : Direct<"llvm.amdgcn.cvt.pkrtz", Words<1>, [f32, f32], V_CVT_PKRTZ_F16_F32>;
 def cvt_pknorm_i16 : Direct<"llvm.amdgcn.cvt.pknorm.i16", Words<1>, [f32, f32], V_CVT_PKNORM_I16_F32>;

@@ -114,6 +114,7 @@ multiclass DotProduct<string intrinsic, ValueType sum, Instruction instruction> 
 }
 defm fdot2 : DotProduct<"fdot2", f32, V_DOT2_F32_F16>;
 defm fdot2_bfloat : DotProduct<"fdot2.f32.bf16", f32, V_DOT2_F32_BF16>;
+defm fdot2c_bfloat : DotProduct<"fdot2c.f32.bf16", f32, V_DOT2_F32_BF16>;
 defm sdot2 : DotProduct<"sdot2", i32, V_DOT2_I32_I16>;
 defm udot2 : DotProduct<"udot2", i32, V_DOT2_U32_U16>;
 defm sdot4 : DotProduct<"sdot4", i32, V_DOT4_I32_I8>;

@@ -167,7 +167,7 @@ constexpr HazardRule Rules[] = {
        return readAfterWrite<usedAs<Role::Accumulator>>(P) &&
               P.Between.States < statesToAccumulate(P);
      },
-     states(17)},
+     states(18)},
     {"matrix-result", with<Accumulators>, is<Matrix>, is<Valu | Vmem | Ds>,
      usesResultEarly, states(20)},
     {"matrix-accumulator-overwritten", with<Accumulators>, is<Matrix>,

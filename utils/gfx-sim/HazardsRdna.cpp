@@ -128,7 +128,7 @@ constexpr HazardRule Rules[] = {
      is<Valu | Wait>},
     {"cmpx-permlane",
      [](const Processor &Cpu, unsigned) {
-       return Cpu.has(Rdna1Hazards) || Cpu.Generation == 11;
+       return Cpu.has(Rdna1Hazards) || Cpu.Generation >= 11;
      },
      writes<Valu, named<Exec>>, is<Permlane>, always, Unbounded,
      [](Inst I) { return I.is(Valu) && I.Name != "v_nop"; }},

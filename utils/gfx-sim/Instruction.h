@@ -70,6 +70,7 @@ enum Property : U32 {
   Image = 1 << 20,
   Wait = 1 << 21,
   SaluWritesExec = 1 << 22,
+  RayTest = 1 << 23,
 };
 
 /// Why an instruction reads a register, where a hazard depends on it.

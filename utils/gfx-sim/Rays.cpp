@@ -41,7 +41,7 @@ bool bindRays(Binder &B) {
     return false;
   auto &F = B.makeForm<RayForm>();
   bool IsStack = B.Name.starts_with("ds_");
-  B.I.Properties = IsStack ? Ds : Vmem | Image;
+  B.I.Properties = IsStack ? Ds : Vmem | Image | RayTest;
   B.I.Execute = execute;
   F.Controls = B.S.number("offset") + B.S.has("a16");
   for (const Operand &Source :

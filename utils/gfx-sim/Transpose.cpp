@@ -1,6 +1,7 @@
 // Loads that transpose a matrix: each lane's address names a run of elements,
-// and other lanes receive them. The manuals do not say which. The patterns of
-// CDNA4, and of waves of 64 on RDNA4, are those of AMD's emulator rocjitsu.
+// and other lanes receive them. The manuals do not say which. CDNA4's patterns
+// are those of AMD's emulator rocjitsu. RDNA4's are those that its users have
+// measured in waves of 32.
 
 #include "Transfer.h"
 

@@ -90,7 +90,7 @@ void WaitTracker::wait(Counter C, unsigned Limit) {
 /// Whether a load's result is sure to arrive after that of an earlier one.
 static bool overwritesInOrder(const Instruction &Earlier, Queue Q,
                               const Instruction &Later, const Processor &Cpu) {
-  constexpr U32 Path = Vmem | Ds | Sampler | ParameterLoad;
+  constexpr U32 Path = Vmem | Ds | Sampler | RayTest | ParameterLoad;
   if (Q == Queue::Unordered ||
       (Earlier.Properties & Path) != (Later.Properties & Path))
     return false;

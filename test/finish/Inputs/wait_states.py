@@ -13,6 +13,7 @@ from pathlib import Path
 
 PROCESSORS = ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950"]
 EXEC, MODE = "implicit $exec", "implicit $mode, implicit $exec"
+CONVERTED = f"$vgpr8, 0, $vgpr8, 0, $vgpr9, $vgpr0, 0, {MODE}"
 
 # LLVM's name, the registers of the result and of a factor, and the first and last processor.
 PRODUCTS = [
@@ -56,8 +57,8 @@ WRITES = [
     (1, f"$vgpr0 = V_ACCVGPR_READ_B32_e64 $agpr9, {EXEC}"),
     (1, f"$agpr0 = V_ACCVGPR_WRITE_B32_e64 $vgpr9, {EXEC}"),
     (4, f"$vgpr0, $vgpr9 = V_PERMLANE16_SWAP_B32_e32 $vgpr0, $vgpr9, {EXEC}"),
-    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP8_F32_e64 8, $vgpr8, 0, $vgpr8, 0, $vgpr9, $vgpr0, 0, {MODE}"),
-    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP4_F32_e64 0, $vgpr8, 0, $vgpr8, 0, $vgpr9, $vgpr0, 0, {MODE}"),
+    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP8_F32_e64 8, {CONVERTED}"),
+    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP4_F32_e64 0, {CONVERTED}"),
 ]
 USES = [
     (0, f"$vgpr40 = V_MOV_B32_e32 $vgpr0, {EXEC}"),
@@ -75,11 +76,11 @@ USES = [
     (1, f"$vgpr40 = V_ACCVGPR_READ_B32_e64 $agpr0, {EXEC}"),
     (1, f"$agpr0 = V_ACCVGPR_WRITE_B32_e64 $vgpr0, {EXEC}"),
     (4, f"$vgpr40, $vgpr0 = V_PERMLANE32_SWAP_B32_e32 $vgpr40, $vgpr0, {EXEC}"),
-    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP8_F32_e64 0, $vgpr8, 0, $vgpr8, 0, $vgpr9, $vgpr0, 0, {MODE}"),
+    (4, f"$vgpr0 = V_CVT_SCALEF32_PK_FP8_F32_e64 0, {CONVERTED}"),
 ]
 # The simulator follows the manuals. llc waits for more in these pairs,
-ONLY_IN_LLC = re.compile(r"v_cmpx.*\| global|\| v_mov_b32_dpp v0|(WORD_1|op_sel).*\| v_mov_b32_e32 v0"
-                         r"|v_accvgpr_write.*\| v_accvgpr_write")
+ONLY_IN_LLC = re.compile(r"v_cmpx.*\| global|\| v_mov_b32_dpp v0|accvgpr_write.*\| v_accvgpr_write"
+                         r"|(WORD_1|op_sel).*\| v_mov_b32_e32 v0")
 # and does not wait in these.
 ONLY_IN_MANUALS = re.compile(r"v_dot.*\| v_s?mfma")
 
@@ -108,7 +109,7 @@ def pairs(level):
     shapes = [shape for shape in PRODUCTS if shape[3] <= level <= shape[4]]
     writes, uses = ([text for since, text in table if since <= level] for table in (WRITES, USES))
     products = [product(shape, file) for shape in shapes]
-    few = [shape for shape in shapes if re.search("4X4X|SMFMAC_F32_16X16X32|SCALE_F32_16", shape[0])]
+    few = [each for each in shapes if re.search("4X4X|SMFMAC_F32_16X16X32|SCALE_F32_16", each[0])]
     readers = [product(shape, file, 64, (file, 0)) for shape in few]
     readers += [product(shape, file, 64, extra="$vgpr0") for shape in few if "S" in shape[0]]
     readers += [product(shape, file, 2) for shape in few] + [product(shape, file) for shape in few]

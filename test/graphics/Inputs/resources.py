@@ -27,6 +27,8 @@ CALLS = [
     ("<3 x float>", 96, "struct.buffer.load", f"{INDEXED}, i32 0"),
     ("<2 x half>", 32, "struct.buffer.load.format", f"{INDEXED}, i32 0"),
     (VECTOR, 128, "struct.tbuffer.load", f"{INDEXED}, i32 22, i32 0"),
+    ("{<3 x float>, i32}", 128, "struct.buffer.load.format", f"{INDEXED}, i32 0"),
+    ("{i16, i32}", 64, "raw.buffer.load", RAW),
     ("void", 0, "raw.buffer.store", f"{H}, {RAW}"),
     ("void", 0, "raw.ptr.buffer.store", f"{F}, ptr addrspace(8) %made, i32 %offset, i32 0, i32 0"),
     ("i32", 32, "raw.buffer.atomic.umax", f"{N}, {RAW}"),
@@ -41,6 +43,16 @@ for number, (result, bits, name, arguments) in enumerate(CALLS):
     call = f"call {result} @llvm.amdgcn.{name}({arguments})"
     body = f"%r = {call}\n  %bits = bitcast {result} %r to i{bits}" if bits else \
         f"{call}\n  %bits = add i32 0, 0"
+    if result.startswith("{"):
+        data, size = result[1:].split(", ")[0], 16 if "i16" in result else bits - 32
+        body = f"""%r = {call}
+  %data = extractvalue {result} %r, 0
+  %status = extractvalue {result} %r, 1
+  %number = bitcast {data} %data to i{size}
+  %long = zext i{size} %number to i{bits}
+  %high = shl i{bits} %long, 32
+  %low = zext i32 %status to i{bits}
+  %bits = or i{bits} %high, %low"""
     widen = "zext" if bits % 32 else "bitcast"
     print(f"""
 define amdgpu_vs <{words} x float> @"{name}.{number}"(<8 x i32> inreg %image,

@@ -11,7 +11,7 @@ from toolchain import LLVM, cached, run
 ELSEWHERE = re.compile(
     r"(raw|struct|s\.buffer|make\.buffer|image\.(?!bvh)|interp|lds|wave\.reduce|ps\.|live|dead"
     r"|s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|ds\.(append|consume)|dispatch|queue"
-    r"|kernarg|implicit|addrspacecast|groupstatic|set\.inactive|.*atomic\.fm|[if]cmp).*")
+    r"|kernarg|implicit|addrspacecast|groupstatic|set\.inactive|.*atomic\.fm|[if]cmp|fdot2c).*")
 
 # The overloaded types of each intrinsic, in the order of its declaration.
 OVERLOADS = {
@@ -24,13 +24,13 @@ OVERLOADS = {
     r"s\.(wqm|quadmask)": [["i32", "i32"], ["i64", "i64"]],
     r"ballot": [["i64"]],
     r"div\.(fmas|scale)|rsq\.clamp": [["float"], ["double"]],
-    r"fmed3": [["half"], ["float"]],
-    r"fmad\.ftz": [["float"]],
+    r"fmed3|fmad\.ftz": [["half"], ["float"]],
     r"trig\.preop": [["double"]],
     r"bitop3": [["i32"], ["i16"]],
     r"[su]bfe|sffbh|mov\.dpp": [["i32"]],
     r"wave\.shuffle": [["i32"], ["float"]],
-    r"image\.bvh\.intersect.*": list(itertools.product(["i32", "i64"], ["<3 x float>", "<3 x half>"])),
+    r"image\.bvh\.intersect.*": [[node, f"<3 x {each}>"] for node in ("i32", "i64")
+                                 for each in ("float", "half")],
     r"mfma\.scale.*": [["<8 x i32>", "<8 x i32>"]],
 }
 ANY = {"fAny": ["half", "float", "double"], "iAny": ["i32", "i64"], "Any": ["i32", "double"]}
@@ -118,6 +118,9 @@ def signatures(lanes):
         name = key.removeprefix("int_amdgcn_").replace("_", ".")
         if not key.startswith("int_amdgcn_") or ELSEWHERE.fullmatch(name):
             continue
+        # With no other half to read, it leaves its result undefined.
+        if name == "permlane64" and lanes == 32:
+            continue
         record = known[key]
         count = len(record["RetTypes"])
         types = [spell(known, each) for each in record["RetTypes"] + record["ParamTypes"]]
@@ -147,4 +150,4 @@ def with_constants(name, types, fixed):
         for flags in itertools.product((0, 1), repeat=len(bits)):
             chosen = dict(zip(bits + numbers, itertools.chain(flags, itertools.cycle(values)),
                               strict=False))
-            yield [f"{each} {chosen[at]}" if at in chosen else each for at, each in enumerate(types)]
+            yield [f"{t} {chosen[at]}" if at in chosen else t for at, t in enumerate(types)]

@@ -22,7 +22,7 @@ from toolchain import LLC, TRIPLE, Failure, Target, cached, digest, run
 CALLS_PER_KERNEL = 24
 # The room for one value of one lane, and how many values of each type the input has.
 SLOT, LANES, CHOICES = 128, 64, 3
-ELEMENTS = ["i", "half", "bfloat", "float", "double"]
+ELEMENTS = ["i", "half", "bfloat", "float", "double", "finite bytes"]
 HEAD = f"""target triple = "{TRIPLE}"
 @tile = addrspace(3) global [{LANES} x <4 x i32>] poison, align 16
 """
@@ -44,7 +44,7 @@ def input_bytes():
         return b"".join(struct.pack(code, rng.choice((-1, 1, 1)) * 2 ** rng.uniform(-3, 3))[-size:]
                         for _ in range(CHOICES * LANES * SLOT // size))
     return (rng.randbytes(CHOICES * LANES * SLOT) + reals("<e", 2) + reals("<f", 2) + reals("<f", 4)
-            + reals("<d", 8))
+            + reals("<d", 8) + bytes(rng.choices(range(0x60, 0x7c), k=CHOICES * LANES * SLOT)))
 
 
 def is_uniform(signature, position):
@@ -73,6 +73,9 @@ def argument(signature, position, name, kind, lanes):
         value = {"i1": "1", "i32": "0" if "scale" in signature.name else "5"}.get(given, "2.0")
         value = "5" if element == "i" and value == "2.0" else value
         return [], f"{given} " + ("zeroinitializer" if given[0] == "<" else value)
+    # One NaN among the factors would hide everything else.
+    if element == "i" and re.search(r"(ma|mac|dot4)\..*f.?8", signature.name):
+        element = "finite bytes"
     base = "%in" if kind == "uniform" or is_uniform(signature, position) else "%own"
     offset = (ELEMENTS.index(element) * CHOICES + position % CHOICES) * LANES * SLOT
     loaded = "i32" if given == "i1" else given
@@ -93,8 +96,9 @@ def call(signature, kinds, number, lanes):
         arguments.append(value)
     result = ", ".join(signature.results)
     result = f"{{{result}}}" if len(signature.results) > 1 else result
+    offset = (number + 1) * LANES * SLOT
     lines += [f"%r{number} = call {result} @llvm.amdgcn.{signature.name}({', '.join(arguments)})",
-              f"%to{number} = getelementptr i8, ptr addrspace(1) %to, i32 {(number + 1) * LANES * SLOT}",
+              f"%to{number} = getelementptr i8, ptr addrspace(1) %to, i32 {offset}",
               f"store {result} %r{number}, ptr addrspace(1) %to{number}, align 16"]
     return "".join(f"  {line}\n" for line in lines)
 
