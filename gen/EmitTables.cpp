@@ -80,7 +80,7 @@ unsigned TableWriter::addInfo(const Instruction &I, const Realization &R) {
       enumerator("Opcode", Info.Swapped), enumerator("Unit", Info.RunsOn),
       Info.NumDefs, Info.NumOperands, Info.NumOptional, FormRows.size(),
       Info.Reads, Info.Writes, Info.ConstantBus, Info.Available, Info.CanSwap,
-      Info.ShortFormTakesLiteral, Info.HasSdwa, Info.CanPair));
+      Info.ShortFormTakesLiteral, Info.HasSdwa, Info.CanPair, Info.HasTie));
   return Entry->second;
 }
 

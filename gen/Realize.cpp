@@ -111,6 +111,8 @@ Realization Realizer::describe(const Instruction &I) const {
     R.Operands.push_back(describe(I, Operand));
   InstrInfo &Info = R.Info;
   Info.RunsOn = Unit(M.indexOf(I.Def->getValueAsDef("RunsOn")));
+  Info.HasTie = any_of(
+      R.Operands, [](const OperandInfo &Operand) { return Operand.isTied(); });
   Info.NumDefs = I.NumDefs;
   Info.NumOperands = I.Operands.size() - I.NumOptional;
   Info.NumOptional = I.NumOptional;

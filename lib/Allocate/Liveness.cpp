@@ -83,7 +83,14 @@ private:
     Point LiveUntil = 0; ///< While the walk is inside a segment.
     uint32_t FirstLocal = None;
     uint32_t Root;
+    bool IsTied = false; ///< It is the result of an instruction with a tie.
   };
+  /// Whether all copies of it get one value. The write that prepares a tied
+  /// source is read by nothing but the instruction that replaces it.
+  bool hasOneValue(uint32_t Unit) const {
+    return Live.Units[Unit].NumDefs == 1 ||
+           (Live.Units[Unit].NumDefs == 2 && States[Unit].IsTied);
+  }
   /// The last unit that was found live into, or out of, a block.
   struct BlockMark {
     uint32_t LiveIn = None, LiveOut = None, Defines = None, LiveInLoop = None;
@@ -155,6 +162,7 @@ void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
       if (Facts.IsConstant)
         Facts.Constant = From.slice(Word).Value;
       Facts.Cost += Weight;
+      States[Unit].IsTied |= Info.HasTie;
       const Point Until = std::exchange(States[Unit].LiveUntil, 0);
       addLocal(Unit,
                {At - Early, Until ? Until : DeadUntil,
@@ -200,7 +208,7 @@ void LivenessBuilder::findRoots() {
     for (unsigned Word = 0; Word != Each.To.Size; ++Word) {
       uint32_t To = Live.unitOf(Each.To) + Word,
                From = Live.unitOf(Each.From) + Word;
-      if (Live.Units[To].NumDefs == 1 && Live.Units[From].NumDefs == 1)
+      if (Live.Units[To].NumDefs == 1 && hasOneValue(From))
         States[To].Root = States[From].Root;
     }
   }
@@ -269,8 +277,8 @@ void LivenessBuilder::collect(uint32_t Unit, const Predecessors &Graph) {
       Marks[Block].LastDefinition = Segments.size();
     }
     const uint32_t Source = Span.Value & ~CopiedFrom;
-    const bool Inherits = Span.Value != None && Span.Value & CopiedFrom &&
-                          Live.Units[Source].NumDefs == 1;
+    const bool Inherits =
+        Span.Value != None && Span.Value & CopiedFrom && hasOneValue(Source);
     Span.Value = States[Inherits ? Source : Unit].Root;
     Segments.push_back(Span);
   }

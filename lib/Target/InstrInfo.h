@@ -100,6 +100,7 @@ struct InstrInfo {
   /// Operands may have a Select or Sext modifier, if none is a literal.
   bool HasSdwa;
   bool CanPair; ///< It can be half of a dual instruction.
+  bool HasTie;  ///< A source shares the register of a result.
 
   const char *name() const { return tables::Strings + NameOffset; }
   /// Whether it has any of these traits.
