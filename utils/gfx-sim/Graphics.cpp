@@ -1,7 +1,7 @@
 // Exports, and the attributes that pixel shaders interpolate.
 
-#include "Machine.h"
 #include "Synthetic.h"
+#include "Transfer.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -117,6 +117,27 @@ void loadParameters(Wave &W, const Instruction &I) {
   W.Waits.issue(I, Counter::Export, Queue::ParameterLoad);
 }
 
+/// Gives each quad the byte, short or word of LDS that M0 describes.
+void loadDirectly(Wave &W, const Instruction &I) {
+  unsigned Bytes = 1 << std::min<unsigned>(field(W.Scalars[M0], 16, 2), 2);
+  forEachLane(wholeQuads(W.exec()), [&](unsigned Lane) {
+    U32 Value = 0;
+    loadBytes(W, Lane, {Space::Lds, U16(W.Scalars[M0])}, &Value, Bytes);
+    W.vector(I.Writes[0].First)[Lane] =
+        field(W.Scalars[M0], 18, 1) ? signedField(Value, 0, 8 * Bytes) : Value;
+  });
+  W.Waits.issue(I, Counter::Export, Queue::ParameterLoad);
+}
+
+bool bindDirectLoad(Binder &B) {
+  B.write(B.S[0]);
+  B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
+  B.I.Properties = ParameterLoad;
+  B.I.Execute = loadDirectly;
+  B.I.Immediate = B.S.Encoding >> 16;
+  return true;
+}
+
 bool bindAttribute(Binder &B) {
   const auto *Named = find_if(
       B.S.Modifiers, [](const auto &M) { return M.first.starts_with("attr"); });
@@ -167,6 +188,8 @@ void finishExports(Wave &W, bool EndsProgram) {
 bool bindGraphics(Binder &B) {
   if (B.Name == "exp" || B.Name == "export")
     return bindExport(B);
+  if (B.Name.ends_with("ds_direct_load"))
+    return bindDirectLoad(B);
   return (B.Name == "ds_param_load" || B.Name.starts_with("v_interp")) &&
          bindAttribute(B);
 }

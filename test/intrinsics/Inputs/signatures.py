@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from toolchain import LLVM, cached, run
 
-# These depend on where the code lies or when it runs, or have tests that give them what they need.
+# These need descriptors or a shader, tell where and when the code runs, or have no one right
+# result. llc cannot compile the last two everywhere.
 ELSEWHERE = re.compile(
-    r"(raw|struct|s\.buffer|make\.buffer|image\.(?!bvh)|interp|lds|wave\.reduce|ps\.|live|dead"
-    r"|s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|ds\.(append|consume)|dispatch|queue"
-    r"|kernarg|implicit|addrspacecast|groupstatic|set\.inactive|.*atomic\.fm|[if]cmp|fdot2c).*")
+    r"(raw|struct|s\.buffer|make\.buffer|image\.(?!bvh)|interp|lds|ps\.|live"
+    r"|s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|dispatch|queue|kernarg|implicit"
+    r"|addrspacecast|groupstatic|dead|wave\.reduce\.f|fdot2c|.*atomic\.fm).*")
 
 # The overloaded types of each intrinsic, in the order of its declaration.
 OVERLOADS = {
@@ -26,6 +27,10 @@ OVERLOADS = {
     r"div\.(fmas|scale)|rsq\.clamp": [["float"], ["double"]],
     r"fmed3|fmad\.ftz": [["half"], ["float"]],
     r"trig\.preop": [["double"]],
+    r"icmp": [["i64", "i32"], ["i64", "i64"]],
+    r"fcmp": [["i64", "float"]],
+    r"wave\.reduce.*": [["i32"], ["i64"]],
+    r"ds\.(append|consume)": [["ptr addrspace(3)"]],
     r"bitop3": [["i32"], ["i16"]],
     r"[su]bfe|sffbh|mov\.dpp": [["i32"]],
     r"wave\.shuffle": [["i32"], ["float"]],
@@ -41,6 +46,9 @@ CONSTANTS = {
     r"mfma\.f32\.32x32x1f32": [(0, 0, 0), (1, 1, 2), (1, 0, 7)],
     r"mfma.*": [(0, 0, 0)],
     r"smfmac.*": [(0, 0), (0, 1)],
+    r"icmp": [(32,), (36,), (38,)],
+    r"fcmp": [(4,), (13,)],
+    r"wave\.reduce.*": [(0,)],
     r"cvt.*": [(0,), (1,), (2,), (3,)],
     r"(mov|update)\.dpp": [(0x1b, 15, 15), (0x113, 5, 14)],
     r".*": [(0,), (0xd8,)],

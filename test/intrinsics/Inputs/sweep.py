@@ -64,6 +64,8 @@ def argument(signature, position, name, kind, lanes):
     pointers = {"ptr addrspace(3)": "%far" if "b64" in signature.name else "%lds",
                 "ptr addrspace(1)": "%to" if "atomic" in signature.name else "%own",
                 "ptr addrspace(0)": "%flat"}
+    if signature.name in ("ds.append", "ds.consume"):
+        pointers["ptr addrspace(3)"] = "@tile"
     if given.startswith("ptr"):
         return [], f"{given} {pointers.get(given, 'null')}"
     if re.fullmatch(r"i\d+ \d+", given):
