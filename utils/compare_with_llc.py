@@ -22,7 +22,7 @@ from statistics import geometric_mean
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test/execution"))
 
-from ir_entries import Entry, Launch, Module, exact, with_callers, without_undefined
+from ir_entries import Entry, Launch, Module, exact, with_callers, without_poison, without_undefined
 from suite import positive, tool_options
 from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc, run
 
@@ -166,7 +166,7 @@ class Comparison:
 
     @cached_property
     def defined(self) -> Path:
-        return saved_module(without_undefined(self.exact.read_text()))
+        return saved_module(without_poison(without_undefined(self.exact.read_text())))
 
     @cached_property
     def defined_code(self) -> Path:
@@ -268,16 +268,23 @@ class Comparison:
         detail += f" (uses {causes})" if causes else ""
         return Verdict(name, DIFFERS, detail + repeat)
 
+    def once_defined(self, entry: Entry, launch: Launch, first: Verdict) -> Verdict:
+        try:
+            self.llc(self.defined, 2)
+        except Failure:
+            return first
+        second = self.check(entry, launch, self.defined_code, self.defined)
+        if second.kind != AGREES:
+            return second
+        return Verdict(first.name, AGREES_IF_DEFINED, first.detail.partition("\n")[0])
+
     def judge(self, entry: Entry, exact_code: Path, plain_code: Path) -> Verdict:
         reference = self.reference(entry)
         verdict = Verdict(f"{self.name}: {entry.name}", f"set aside: {reference.obstacle}")
         for launch in reference.launches:
             outcome = self.check(entry, launch, exact_code, self.exact)
             if outcome.kind == DIFFERS:
-                difference = outcome.detail.partition("\n")[0]
-                outcome = self.check(entry, launch, self.defined_code, self.defined)
-                if outcome.kind == AGREES:
-                    outcome = Verdict(outcome.name, AGREES_IF_DEFINED, difference)
+                outcome = self.once_defined(entry, launch, outcome)
             if outcome.kind != AGREES or launch is reference.launches[0]:
                 verdict = outcome
             if verdict.kind in FAILURES:

@@ -85,6 +85,49 @@ def without_undefined(module: str) -> str:
     return FUNCTION.sub(define, module)
 
 
+def without_poison(module: str) -> str:
+    """Return the module with a result for each shift, division, count of zeros and conversion,
+    with zeros in the padding of what it stores, and with zeros from assembly that is a comment."""
+    names = (f"%defined.{number}" for number in itertools.count())
+
+    def constant(kind: str, value: int) -> str:
+        return f"splat (i{width(kind)} {value})" if "<" in kind else str(value)
+
+    def width(kind: str) -> int:
+        return int(kind.rpartition("i")[2].rstrip(">"))
+
+    def restrict(operation: re.Match[str]) -> str:
+        result, opcode, kind, rest = operation.groups()
+        left, right, *_ = split_list(rest)
+        name = next(names)
+        if opcode in ("shl", "lshr", "ashr"):
+            limit = f"urem {kind} {right}, {constant(kind, width(kind))}"
+        else:
+            limit = f"call {kind} @llvm.umax({kind} {right}, {kind} {constant(kind, 1)})"
+        return f"{name} = {limit}\n  {result} = {opcode} {kind} {left}, {name}"
+
+    def pad(store: re.Match[str]) -> str:
+        start, kind, lanes, value = store.groups()
+        bits = width(kind) * int(lanes or 1)
+        if bits % 8 == 0:
+            return store[0]
+        name, whole = next(names), f"i{bits + -bits % 8}"
+        return (f"{name} = bitcast {kind} {value} to i{bits}\n  "
+                f"{name}.whole = zext i{bits} {name} to {whole}\n  {start} {whole} {name}.whole,")
+
+    integer = r"(?:<\d+ x )?i\d+>?"
+    for pattern, replacement in (
+            (r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )", ""),
+            (r"(@llvm\.(?:ctlz|cttz|abs)\..*i1) true", r"\1 false"),
+            (r"= (fpto[su]i) (.*) to ((?:<\d+ x )?i(?:8|16|32|64)\b>?).*", r"= call \3 @llvm.\1.sat(\2)"),
+            (r'= (?:tail )?call (.*?) asm (?:sideeffect )?"(?:;[^"\\]*)?", "=[^"0-9]*"\(.*',
+             r"= freeze \1 zeroinitializer")):
+        module = re.sub(pattern, replacement, module)
+    module = re.sub(r"(%\S+) = (shl|[la]shr|[su]div|[su]rem) (" + integer + ") (.*)", restrict,
+                    module)
+    return re.sub(r"(store(?: volatile)?) ((?:<(\d+) x )?i\d+>?) (%\S+),", pad, module)
+
+
 def caller(function: re.Match[str]) -> str:
     """Return a kernel in which each lane calls the function, if its arguments can be made up."""
     head = re.fullmatch(r"((?:\w+ |\w+\([^)]*\) )*?)(void|" + VALUE + ") ", function[1])

@@ -16,7 +16,8 @@ namespace gfxgen {
 RegisterSet scalarsToSave(const Context &Ctx, RegisterSet Written) {
   for (const CallSite &Site : Ctx.MF.Calls)
     Written |= Site.Clobbered;
-  Written[Ctx.Abi.FramePointer] = Ctx.MovesStackPointer;
+  if (Ctx.MovesStackPointer)
+    Written.set(Ctx.Abi.FramePointer);
   Written.reset(Ctx.Abi.StackPointer);
   return Written & Ctx.preserved() & ~(RegisterSet().set() << reg::V0);
 }
