@@ -132,7 +132,8 @@ def caller(function: re.Match[str]) -> str:
     """Return a kernel in which each lane calls the function, if its arguments can be made up."""
     head = re.fullmatch(r"((?:\w+ |\w+\([^)]*\) )*?)(void|" + VALUE + ") ", function[1])
     parameters = split_list(function[3])
-    if not head or re.search("amdgpu_|cc ?\\d", head[1]) or not all(
+    is_elsewhere = re.search(r"\) (?:\w+ )*addrspace\(\d+\)(?! *[%,)])[^%]*$", function[3])
+    if not head or is_elsewhere or re.search("amdgpu_|cc ?\\d", head[1]) or not all(
             re.match(rf"({VALUE}|ptr( addrspace\([14]\))?) (?!addrspace|.*by(val|ref))", parameter)
             for parameter in parameters):
         return ""

@@ -34,15 +34,19 @@ size_t skipToken(StringRef Text, size_t At) {
 /// Calls Visit with what each pair of outermost braces holds, if the first ends
 /// a line that defines a function, as in all the IR that LLVM prints.
 void forEachBody(StringRef Text, function_ref<void(StringRef)> Visit) {
-  constexpr auto Matters = [] {
+  static constexpr auto Matters = [] {
     std::array<bool, 256> Table{};
     for (const uint8_t Character : std::string_view("{}\";/"))
       Table[Character] = true;
     return Table;
   }();
   size_t Start = 0, Depth = 0;
-  for (size_t At = 0; At != Text.size();
-       At = Matters[uint8_t(Text[At])] ? skipToken(Text, At) : At + 1) {
+  for (size_t At = 0;; At = skipToken(Text, At)) {
+    At = std::find_if(Text.bytes_begin() + At, Text.bytes_end(),
+                      [](uint8_t Each) { return Matters[Each]; }) -
+         Text.bytes_begin();
+    if (At == Text.size())
+      return;
     if (Text[At] == '{' && !Depth++)
       Start = At + 1;
     if (Text[At] != '}' || !Depth || --Depth)
@@ -102,7 +106,7 @@ struct NoticeReports : DiagnosticHandler {
 } // namespace
 
 std::vector<Shard> readShards(MemoryBufferRef Input, const CommandLine &Line,
-                              function_ref<void()> OnThread) {
+                              function_ref<void(size_t)> OnThread) {
   const unsigned Count =
       std::min<size_t>({Line.Compile.Threads, MostShards,
                         Input.getBufferSize() / LeastBytesInShard});
@@ -113,7 +117,7 @@ std::vector<Shard> readShards(MemoryBufferRef Input, const CommandLine &Line,
   std::atomic<size_t> NextBody = 0;
   std::atomic<bool> AllSound = true;
   onThreads(Count, [&](unsigned Index) {
-    OnThread();
+    OnThread(Input.getBufferSize() / Count);
     auto &[Context, Contents] = Shards[Index];
     Context = std::make_unique<LLVMContext>();
     Context->setDiagnosticHandler(std::make_unique<NoticeReports>());

@@ -21,10 +21,10 @@ struct Shard {
 
 /// Gives none where the file is better read whole: it is small, a step needs
 /// all bodies at once, or there is something to report, which must not depend
-/// on the number of threads. Each thread first calls OnThread.
+/// on the number of threads. Each thread first calls OnThread with its share.
 std::vector<Shard> readShards(
     llvm::MemoryBufferRef Input, const CommandLine &Line,
-    llvm::function_ref<void()> OnThread = [] {});
+    llvm::function_ref<void(size_t Bytes)> OnThread = [](size_t) {});
 
 /// Gives nothing without shards, or after an error.
 std::optional<CompiledModule> compileShards(llvm::ArrayRef<Shard> Shards,

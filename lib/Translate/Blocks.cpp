@@ -18,9 +18,17 @@ std::string spell(const Type *Ty) {
   return Text;
 }
 
+/// LLVM's own count calls a filter for each instruction.
+static size_t countInstructions(const Function &F) {
+  size_t Count = 0;
+  for (const BasicBlock &Block : F)
+    Count += Block.size();
+  return Count;
+}
+
 Translator::Translator(Graph &G, const RuleSet &Rules, Context &Ctx)
     : G(G), Ctx(Ctx), Machine(Ctx.Machine), Source(Ctx.MF.Source),
-      Layout(Source.getDataLayout()), B(G, Rules, Source.getInstructionCount()),
+      Layout(Source.getDataLayout()), B(G, Rules, countInstructions(Source)),
       Ints(B), Values(G.Nodes.capacity() / 2),
       FirstVariable(G.Shape.size(), ~0U) {
   B.Hoists = Ctx.Optimise;

@@ -1,4 +1,4 @@
-add_library(gfx-llc-main OBJECT Main.cpp)
+add_library(gfx-llc-main OBJECT Main.cpp Process.cpp)
 target_compile_definitions(gfx-llc-main PRIVATE
   GFXGEN_VERSION="${PROJECT_VERSION}" GFXGEN_SANITIZED=$<BOOL:${GFXGEN_SANITIZED}>)
 target_link_libraries(gfx-llc-main PUBLIC gfxgen-core gfxgen-private-llvm)

@@ -1,5 +1,7 @@
 // gfx-llc: compiles a file of LLVM IR to assembly or to a code object.
 
+#include "Process.h"
+
 #include "Driver/CommandLine.h"
 #include "Driver/Compile.h"
 #include "Driver/PassLog.h"
@@ -16,20 +18,12 @@
 #include "llvm/Support/Regex.h"
 
 #include <csignal>
-#include <malloc.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 using namespace llvm;
 using namespace gfxgen;
 
 namespace {
-
-/// A sanitizer has a heap of its own, and reserves terabytes for it.
-constexpr bool IsSanitized = GFXGEN_SANITIZED;
-constexpr size_t GuardStackBytes = 1 << 16;
-/// Many times what any sound input takes.
-constexpr size_t ReaderBytes = 512 << 20, ReaderBytesPerByte = 1000;
 
 /// Leaves without tearing anything down: that takes as long as some passes.
 [[noreturn]] void leave(Error Failure) {
@@ -45,53 +39,6 @@ template <typename T> T orLeave(Expected<T> Result) {
     leave(Result.takeError());
   return std::move(*Result);
 }
-
-/// LLVM's readers can crash on damaged bitcode, and fill all memory for a count
-/// in it, and overflow the stack on deep nesting. While this object lives, each
-/// of those ends as an error.
-class ReaderGuard {
-public:
-  explicit ReaderGuard(size_t InputBytes) {
-    getrlimit(RLIMIT_DATA, &Memory);
-    rlimit Lower = Memory;
-    Lower.rlim_cur = std::min<rlim_t>(
-        Memory.rlim_cur, ReaderBytes + ReaderBytesPerByte * InputBytes);
-    if (!IsSanitized)
-      setrlimit(RLIMIT_DATA, &Lower);
-    coverThread();
-    handleWith([](int) {
-      constexpr StringLiteral Message =
-          "gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
-          "reader failed on it\n";
-      std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
-      _exit(1);
-    });
-  }
-  ~ReaderGuard() {
-    handleWith(SIG_DFL);
-    setrlimit(RLIMIT_DATA, &Memory);
-  }
-
-  /// Gives the handler a stack, for when this thread has overflowed its own.
-  static void coverThread() {
-    thread_local const auto Stack =
-        std::make_unique_for_overwrite<char[]>(GuardStackBytes);
-    const stack_t Alternate{Stack.get(), 0, GuardStackBytes};
-    if (!IsSanitized)
-      sigaltstack(&Alternate, nullptr);
-  }
-
-private:
-  rlimit Memory{};
-
-  static void handleWith(void (*Handler)(int)) {
-    struct sigaction Action{};
-    Action.sa_handler = Handler;
-    Action.sa_flags = SA_ONSTACK;
-    for (const int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP})
-      sigaction(Signal, &Action, nullptr);
-  }
-};
 
 struct RemarkFilter : DiagnosticHandler {
   explicit RemarkFilter(const CommandLine &Line) : Line(Line) {}
@@ -187,10 +134,7 @@ bool printInformation(const CommandLine &Line) {
 } // namespace
 
 int main(int Count, char **Arguments) {
-  // Fewer and larger requests to the kernel, and nothing handed back to it.
-  mallopt(M_TOP_PAD, 4 << 20);
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  tuneHeap();
   install_fatal_error_handler([](void *, const char *Reason, bool) {
     leave(createStringError(Twine(Reason)));
   });
@@ -211,12 +155,17 @@ int main(int Count, char **Arguments) {
     return Log.run("read", Reader);
   };
   if (Line.Compile.Threads > 1) {
-    const std::vector<Shard> Shards = Read(
-        [&] { return readShards(*Input, Line, ReaderGuard::coverThread); });
+    const std::vector<Shard> Shards = Read([&] {
+      return readShards(*Input, Line, [](size_t Bytes) {
+        ReaderGuard::coverThread();
+        expectInput(Bytes);
+      });
+    });
     if (const auto Result = compileShards(Shards, Line.Compile, Log))
       deliver(*Result, Line, Log);
   }
 
+  expectInput(Input->getBufferSize());
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<RemarkFilter>(Line));
   const std::unique_ptr<Module> M =

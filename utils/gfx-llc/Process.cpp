@@ -1,0 +1,88 @@
+#include "Process.h"
+
+#include <algorithm>
+#include <csignal>
+#include <malloc.h>
+#include <memory>
+#include <string_view>
+#include <sys/mman.h>
+#include <tuple>
+#include <unistd.h>
+#include <vector>
+
+namespace gfxgen {
+namespace {
+
+/// A sanitizer has a heap and signal stacks of its own, and reserves terabytes.
+constexpr bool IsSanitized = GFXGEN_SANITIZED;
+constexpr size_t GuardStackBytes = 1 << 16;
+/// Many times what any sound input takes.
+constexpr size_t ReaderBytes = size_t(1536) << 20, ReaderBytesPerByte = 1000;
+constexpr size_t UsualBytesPerByte = 128, MostAdvisedBytes = size_t(4) << 30;
+/// With a pad as large as a thread's heap, glibc unmaps none of them.
+constexpr size_t HeapPad = 64 << 20, HugePage = 2 << 20;
+
+void handleFaultsWith(void (*Handler)(int)) {
+  struct sigaction Action{};
+  Action.sa_handler = Handler;
+  Action.sa_flags = SA_ONSTACK;
+  for (const int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP})
+    sigaction(Signal, &Action, nullptr);
+}
+
+} // namespace
+
+void tuneHeap() {
+  mallopt(M_TOP_PAD, HeapPad);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+}
+
+void expectInput(size_t InputBytes) {
+  constexpr size_t BlockBytes = 4 * HugePage;
+  const size_t Bytes =
+      std::min(InputBytes * UsualBytesPerByte, MostAdvisedBytes);
+  // The advice outlives the blocks, which are never touched.
+  std::vector<std::unique_ptr<char, decltype(&free)>> Blocks;
+  Blocks.reserve(Bytes / BlockBytes);
+  while (!IsSanitized && Blocks.size() != Bytes / BlockBytes) {
+    char *Block = static_cast<char *>(malloc(BlockBytes));
+    if (!Block)
+      return;
+    Blocks.emplace_back(Block, &free);
+    const size_t IntoPage = reinterpret_cast<uintptr_t>(Block) % getpagesize();
+    madvise(Block - IntoPage, BlockBytes + IntoPage, MADV_HUGEPAGE);
+  }
+}
+
+ReaderGuard::ReaderGuard(size_t InputBytes) {
+  getrlimit(RLIMIT_DATA, &Memory);
+  rlimit Lower = Memory;
+  Lower.rlim_cur = std::min<rlim_t>(
+      Memory.rlim_cur, ReaderBytes + ReaderBytesPerByte * InputBytes);
+  if (!IsSanitized)
+    setrlimit(RLIMIT_DATA, &Lower);
+  coverThread();
+  handleFaultsWith([](int) {
+    constexpr std::string_view Message =
+        "gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
+        "reader failed on it\n";
+    std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
+    _exit(1);
+  });
+}
+
+ReaderGuard::~ReaderGuard() {
+  handleFaultsWith(SIG_DFL);
+  setrlimit(RLIMIT_DATA, &Memory);
+}
+
+void ReaderGuard::coverThread() {
+  thread_local const auto Stack =
+      std::make_unique_for_overwrite<char[]>(GuardStackBytes);
+  const stack_t Alternate{Stack.get(), 0, GuardStackBytes};
+  if (!IsSanitized)
+    sigaltstack(&Alternate, nullptr);
+}
+
+} // namespace gfxgen
