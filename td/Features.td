@@ -116,4 +116,13 @@ def TranscendentalDelays : Limit<0, "how many transcendental results back s_dela
 def DelayReach : Limit<5, "how many instructions on the second delay of s_delay_alu can apply">;
 def DelaySkipBits : Limit<0x70, "where s_delay_alu holds that distance">;
 def SecondDelayBits : Limit<0x780, "where s_delay_alu holds its second delay">;
+def LongestNop : Limit<8, "the most wait states in one s_nop">;
+def SaluResultsWait : Limit<0xfffe, "the operand with which s_waitcnt_depctr awaits scalar results">;
+def PairReach : Limit<256, "how many elements the two offsets of a paired LDS access can span">;
+def ItemIdBits : Limit<10, "the width of each work-item id where they share a register">;
+def GroupIdXTemporary : Limit<9, "the trap temporary with the group's x, if the ids arrive there">;
+def GroupIdYZTemporary : Limit<7, "the trap temporary with its y and z in halves">;
+def WaveIdTemporary : Limit<8, "the trap temporary with the wave's number in its group">;
+def WaveIdShift : Limit<25, "the first bit of that number">;
+def WaveIdBits : Limit<5, "its width">;
 def ConstantBus : Limit<1, "scalar registers and literals that a vector instruction can read">;

@@ -28,7 +28,7 @@ def SaluWritesExec : Any<[SALU], Writing<TheExec>>;
 // Operands of s_waitcnt_depctr, each of which waits for one thing.
 def AwaitValu : Remedy<S_WAITCNT_DEPCTR, 0x0fff>;
 def AwaitMemorySources : Remedy<S_WAITCNT_DEPCTR, 0xffe3>;
-def AwaitSaluResults : Remedy<S_WAITCNT_DEPCTR, 0xfffe>;
+def AwaitSaluResults : Remedy<S_WAITCNT_DEPCTR, SaluResultsWait.Usual>;
 def AwaitValuSgprs : Remedy<S_WAITCNT_DEPCTR, 0xf1ff>;
 def AwaitValuVcc : Remedy<S_WAITCNT_DEPCTR, 0xfffd>;
 

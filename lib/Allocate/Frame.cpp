@@ -24,8 +24,6 @@ RegisterSet scalarsToSave(const Context &Ctx, RegisterSet Written) {
 
 namespace {
 
-constexpr unsigned StackAlign = 16;
-
 class FrameBuilder {
 public:
   FrameBuilder(Context &Ctx, const Allocation &Found,

@@ -202,7 +202,8 @@ void Encoder::encodeLongBranch(const Inst &I, Branch &B) {
   bool Waits = T.has(Feature::SgprWriteFault);
   auto Settle = [&] {
     if (Waits)
-      encode(Opcode::S_WAITCNT_DEPCTR, 0, Operand::imm(0xfffe));
+      encode(Opcode::S_WAITCNT_DEPCTR, 0,
+             Operand::imm(T.limits().SaluResultsWait));
   };
   if (!Info.is(trait::IsJump))
     encode(Info.Swapped, 0, Operand::imm(Waits ? 7 : 5));
@@ -215,6 +216,7 @@ void Encoder::encodeLongBranch(const Inst &I, Branch &B) {
     Bytes = 0x10000;
   encode(Opcode::S_ADD_U32, 1, Pair.slice(0), Pair.slice(0),
          Operand::imm(Bytes));
+  B.At = Words.size() - 1;
   encode(Opcode::S_ADDC_U32, 1, Pair.slice(1), Pair.slice(1),
          Operand::imm(Bytes < 0 ? -1 : 0));
   Settle();
@@ -288,10 +290,13 @@ bool Encoder::settleBranches() {
   bool Settled = true, TooFar = false;
   for (Branch &B : Branches) {
     int32_t Distance = BlockStarts[B.Block] - B.From;
-    Settled &= !B.IsLong || Distance == B.Distance;
+    // Text, unlike bytes, cannot be patched.
+    Settled &= !B.IsLong || Distance == B.Distance || Text == TextKind::None;
     B.Distance = Distance;
-    if (B.IsLong)
+    if (B.IsLong) {
+      Words[B.At] = 4 * Distance;
       continue;
+    }
     Words[B.At] |= uint16_t(Distance);
     TooFar |= !isInt<16>(Distance);
     if (Distance == int32_t(T.limits().FaultyBranchDistance) && Distance) {

@@ -17,8 +17,6 @@ namespace {
 /// The slot of a hazard that is not about one register.
 constexpr unsigned Whole = Scoreboard::FirstFreeSlot;
 
-constexpr unsigned LongestNop = 8;
-
 uint64_t bitOf(unsigned Index) { return uint64_t(1) << Index; }
 
 /// The hazards that can arise: those with both halves in the function, or with
@@ -90,6 +88,7 @@ private:
 
   MachineFunction &MF;
   const Target &T;
+  const unsigned LongestNop = T.limits().LongestNop;
   const Dependencies &Table;
   std::span<const HazardInfo> Hazards;
   uint64_t Possible, OpenAtEntry = 0;

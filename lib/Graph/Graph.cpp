@@ -9,6 +9,16 @@ using namespace llvm;
 
 namespace gfxgen {
 
+void GraphBlock::insert(ArrayRef<std::pair<uint32_t, Ref>> Additions) {
+  std::vector<Ref> Old = std::exchange(Nodes, {});
+  Nodes.reserve(Old.size() + Additions.size());
+  for (auto [Position, Value] : enumerate(Old)) {
+    while (!Additions.empty() && Additions.front().first == Position)
+      Nodes.push_back(Additions.consume_front().second);
+    Nodes.push_back(Value);
+  }
+}
+
 Ref Graph::create(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
                   uint32_t Block) {
   Node New;

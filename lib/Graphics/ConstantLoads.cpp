@@ -169,15 +169,7 @@ void ConstantLoads::run(GraphBlock &Block) {
     Rest = Rest.drop_front(Count);
   }
   sort(Additions);
-  std::vector<Ref> Nodes;
-  Nodes.reserve(Block.Nodes.size() + Additions.size());
-  auto Next = Additions.begin();
-  for (auto [Position, Value] : enumerate(Block.Nodes)) {
-    for (; Next != Additions.end() && Next->first == Position; ++Next)
-      Nodes.push_back(Next->second);
-    Nodes.push_back(Value);
-  }
-  Block.Nodes = std::move(Nodes);
+  Block.insert(Additions);
   Additions.clear();
 }
 

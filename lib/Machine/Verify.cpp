@@ -1,6 +1,7 @@
 #include "Machine/Verify.h"
 
 #include "Encode/Match.h"
+#include "Machine/Masks.h"
 #include "Machine/Print.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -55,10 +56,7 @@ bool hasItsOperands(const InstrInfo &Info, const Inst &I) {
 
 bool isAligned(const MachineFunction &MF, Operand Op) {
   bool IsScalar = MF.bankOf(Op) == Bank::Scalar;
-  unsigned Alignment = Op.Size == 1   ? 1
-                       : !IsScalar    ? MF.Machine.limits().TupleAlignment
-                       : Op.Size == 2 ? 2
-                                      : 4;
+  unsigned Alignment = tupleAlignment(MF.Machine, IsScalar, Op.Size);
   return Op.isVirt() || Op.Value % Alignment == 0;
 }
 

@@ -15,8 +15,8 @@ void registerMetadataKinds(LLVMContext &Context) {
   Context.getMDKindID(LastUseKind);
 }
 
-static uint8_t spacesOf(unsigned Number) {
-  switch (Number) {
+uint8_t spacesOf(unsigned AddressSpace) {
+  switch (AddressSpace) {
   case addrspace::Flat:
     return space::Flat;
   case addrspace::Lds:

@@ -17,6 +17,12 @@ class LLVMContext;
 
 namespace gfxgen {
 
+/// In the cache policy, the last argument, of a buffer or image intrinsic.
+constexpr uint32_t VolatileBit = 1U << 31;
+
+/// The set of spaces that an address space of LLVM IR may reach.
+uint8_t spacesOf(unsigned AddressSpace);
+
 /// After this, describeAccess only reads the context.
 void registerMetadataKinds(llvm::LLVMContext &Context);
 

@@ -17,8 +17,6 @@ using msgpack::MapDocNode;
 namespace gfxgen {
 namespace {
 
-constexpr unsigned StackAlignment = 16;
-
 /// What is not yet a map becomes an empty one.
 MapDocNode &asMap(DocNode &Node) { return Node.getMap(/*Convert=*/true); }
 
@@ -99,7 +97,7 @@ void PalWriter::addShader(const CompiledFunction &Shader) {
   Map[".entry_point"] = text("_amdgpu_" + Name + "_main");
   Map[".entry_point_symbol"] = text(symbolName(F));
   Map[".scratch_memory_size"] =
-      uint32_t(alignTo(Values[Figure::PrivateBytes], StackAlignment));
+      uint32_t(alignTo(Values[Figure::PrivateBytes], StackAlign));
   Map[".sgpr_count"] = std::max(Values[Figure::SgprCount], 1U);
   Map[".vgpr_count"] = Values[Figure::NextFreeVgpr];
   if (!HasKeys) {

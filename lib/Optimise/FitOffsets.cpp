@@ -42,7 +42,7 @@ int64_t OffsetFitter::excessOf(const Node &N) const {
   int64_t Least = Way == Route::Global ? Info.MinOffset : 0;
   int64_t Span = int64_t(Info.MaxOffset) + 1, Extent = 0;
   if (What.PairStride) {
-    Span = int64_t(What.Bytes / 2) * 256;
+    Span = int64_t(What.Bytes / 2) * Machine.limits().PairReach;
     Extent = What.PairStride;
   } else if (Way == Route::Scalar) {
     Extent = What.Bytes;

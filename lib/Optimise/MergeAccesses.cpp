@@ -14,8 +14,6 @@ constexpr size_t MaxOpenGroups = 16;
 constexpr size_t MaxGroupMembers = 256;
 /// Of constant memory, a scalar load may fetch this many unwanted bytes.
 constexpr int64_t MaxGap = 12;
-/// A pair's offsets count its elements in eight bits.
-constexpr int64_t PairReach = 256;
 
 class AccessMerger {
 public:
@@ -178,7 +176,7 @@ void AccessMerger::pairUp(ArrayRef<Member> Sorted) {
         N.Code == Op::load ? Direction::LoadPair : Direction::StorePair,
         2 * Bytes);
     if (!Form || High.End - High.Offset != Bytes || !Stride || Stride % Bytes ||
-        Low.Offset % Bytes || Stride / Bytes >= PairReach ||
+        Low.Offset % Bytes || Stride / Bytes >= Machine.limits().PairReach ||
         accessOf(Low.Value).Align < Form->Align)
       continue;
     join(Sorted.slice(Index++, 2), Stride);
@@ -226,16 +224,9 @@ void AccessMerger::run(GraphBlock &Block) {
     };
     return Key(A) < Key(B);
   });
-  std::vector<Ref> Nodes;
-  Nodes.reserve(Block.Nodes.size() + Additions.size());
-  const auto *Next = Additions.begin();
-  for (auto [Position, Value] : enumerate(Block.Nodes)) {
-    for (; Next != Additions.end() && Next->first == Position; ++Next)
-      Nodes.push_back(Next->second);
-    Nodes.push_back(Value);
-  }
-  erase_if(Nodes, [&](Ref Value) { return G[Value].Code == Op::nothing; });
-  Block.Nodes = std::move(Nodes);
+  Block.insert(Additions);
+  erase_if(Block.Nodes,
+           [&](Ref Value) { return G[Value].Code == Op::nothing; });
   Additions.clear();
 }
 

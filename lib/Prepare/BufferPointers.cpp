@@ -23,8 +23,6 @@ namespace {
 
 constexpr unsigned ResourceBits = 128, OffsetBits = 32;
 constexpr unsigned PointerBits = ResourceBits + OffsetBits;
-/// In the last argument of a buffer intrinsic.
-constexpr uint32_t VolatileBit = 1U << 31;
 
 bool isFat(const Type *T) {
   return T->isPtrOrPtrVectorTy() &&

@@ -76,10 +76,7 @@ Translator::Location Translator::locate(Ref Pointer, unsigned Space,
   What.Space = Space;
   What.Align = std::min<uint64_t>(Alignment.value(), 64);
   What.Memory = Memory;
-  What.Memory.Spaces = Space == addrspace::Flat      ? space::Flat
-                       : Space == addrspace::Lds     ? space::Lds
-                       : Space == addrspace::Private ? space::Private
-                                                     : space::Global;
+  What.Memory.Spaces = spacesOf(Space);
   What.Memory.Invariant |= Space == addrspace::Constant;
   What.MayBeScalar = What.Memory.Spaces == space::Global && Memory.isSimple() &&
                      (What.Memory.Invariant || !MemoryWritten);

@@ -13,7 +13,6 @@ using namespace llvm;
 
 namespace gfxgen {
 
-constexpr unsigned StackAlign = 16;
 constexpr unsigned ConstantSearchDepth = 5;
 /// Null in LDS and private memory, where zero is a good address.
 constexpr uint32_t SegmentNull = ~0U;

@@ -1,5 +1,6 @@
 // Intrinsics that reach memory through a buffer descriptor.
 
+#include "Memory/Access.h"
 #include "Translate/Translator.h"
 
 #include "Graphics/Resources.h"
@@ -9,9 +10,6 @@
 using namespace llvm;
 
 namespace gfxgen {
-
-/// In the cache policy of these intrinsics.
-constexpr uint32_t VolatileBit = 1U << 31;
 
 uint64_t numberIn(const CallInst &Call, unsigned Index) {
   return cast<ConstantInt>(Call.getArgOperand(Index))->getZExtValue();

@@ -9,14 +9,6 @@ using namespace llvm;
 
 namespace gfxgen {
 
-constexpr unsigned ItemIdBits = 10;
-/// The trap temporaries that hold the group's x, and its y and z in halves.
-constexpr unsigned GroupIdXRegister = reg::TTMP0 + 9;
-constexpr unsigned GroupIdYZRegister = reg::TTMP0 + 7;
-/// The one that holds the wave's number in its group, and where.
-constexpr unsigned WaveIdRegister = reg::TTMP0 + 8;
-constexpr unsigned WaveIdShift = 25, WaveIdBits = 5;
-
 static Input itemIdInput(unsigned Dimension) {
   return Input(unsigned(Input::ItemIdX) + Dimension);
 }
@@ -144,8 +136,9 @@ Ref Translator::itemId(unsigned Dimension) {
   }
   if (!PackedItemIds)
     return B.undefined(1);
-  return B(Op::ubfe, PackedItemIds, B.constant(Dimension * ItemIdBits),
-           B.constant(std::min(Bits, ItemIdBits)));
+  return B(Op::ubfe, PackedItemIds,
+           B.constant(Dimension * Machine.limits().ItemIdBits),
+           B.constant(std::min(Bits, Machine.limits().ItemIdBits)));
 }
 
 Ref Translator::packedItemIds() {
@@ -155,13 +148,17 @@ Ref Translator::packedItemIds() {
   for (unsigned Dimension = 0; Dimension != 3; ++Dimension)
     if (Ref Alone = Inputs[unsigned(itemIdInput(Dimension))])
       Packed = B(Op::or_i32, Packed,
-                 B(Op::shl_i32, Alone, B.constant(Dimension * ItemIdBits)));
+                 B(Op::shl_i32, Alone,
+                   B.constant(Dimension * Machine.limits().ItemIdBits)));
   return Packed;
 }
 
 Ref Translator::waveId() {
-  return B(Op::ubfe, B.add(Op::read_register, 1, {}, WaveIdRegister),
-           B.constant(WaveIdShift), B.constant(WaveIdBits));
+  return B(Op::ubfe,
+           B.add(Op::read_register, 1, {},
+                 reg::TTMP0 + Machine.limits().WaveIdTemporary),
+           B.constant(Machine.limits().WaveIdShift),
+           B.constant(Machine.limits().WaveIdBits));
 }
 
 Ref Translator::input(Input Which) {
@@ -169,8 +166,11 @@ Ref Translator::input(Input Which) {
     return itemId(unsigned(Which) - unsigned(Input::ItemIdX));
   if (isGroupId(Which) && Machine.has(Feature::ArchitectedGroupIds)) {
     if (Which == Input::GroupIdX)
-      return B.add(Op::read_register, 1, {}, GroupIdXRegister);
-    return B(Op::ubfe, B.add(Op::read_register, 1, {}, GroupIdYZRegister),
+      return B.add(Op::read_register, 1, {},
+                   reg::TTMP0 + Machine.limits().GroupIdXTemporary);
+    return B(Op::ubfe,
+             B.add(Op::read_register, 1, {},
+                   reg::TTMP0 + Machine.limits().GroupIdYZTemporary),
              B.constant(Which == Input::GroupIdY ? 0 : 16), B.constant(16));
   }
   if (Ref Value = Inputs[unsigned(Which)])

@@ -335,11 +335,14 @@ std::optional<Refs> Translator::stateIntrinsic(const CallInst &Call) {
   case Intrinsic::amdgcn_sched_barrier:
   case Intrinsic::amdgcn_sched_group_barrier:
   case Intrinsic::amdgcn_iglp_opt:
-    // No instruction, but nothing is scheduled across it.
-    instruction({Opcode::FENCE,
-                 0,
-                 {space::Flat, Ordering::AcquireRelease, Scope::Wave}},
-                0, {});
+    // No instruction. No access is scheduled across it, and in a thread's scope
+    // nothing at all.
+    instruction(
+        {Opcode::FENCE,
+         0,
+         {space::Flat, Ordering::AcquireRelease,
+          Id == Intrinsic::amdgcn_sched_barrier ? Scope::Thread : Scope::Wave}},
+        0, {});
     return Refs();
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
