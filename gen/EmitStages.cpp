@@ -45,7 +45,8 @@ void emitStages(const Model &M, raw_ostream &OS) {
   for (const Record *Def : M.all("ExportsOf")) {
     OS << "static constexpr ExportRange " << Def->getName()
        << braces("ExportKind::" + Def->getValueAsDef("Kind")->getName().str(),
-                 Def->getValueAsInt("First"), Def->getValueAsInt("Last"))
+                 Def->getValueAsInt("First"), Def->getValueAsInt("Last"),
+                 int(Def->getValueAsBit("WantsHelpers")))
        << ";\n";
     Names += Def->getName().str() + ", ";
   }

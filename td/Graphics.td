@@ -46,5 +46,5 @@ def DepthTarget : ExportsOf<Colour, 8, 8>;
 def NullTarget : ExportsOf<Colour, 9, 9>;
 def PositionTargets : ExportsOf<Position, 12, 16>;
 def PrimitiveTarget : ExportsOf<Primitive, 20, 20>;
-def BlendTargets : ExportsOf<Colour, 21, 22>;
+def BlendTargets : ExportsOf<Colour, 21, 22> { let WantsHelpers = true; }
 def ParameterTargets : ExportsOf<Parameter, 32, 63>;

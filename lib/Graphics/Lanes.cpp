@@ -54,8 +54,13 @@ private:
 };
 
 bool LanePlanner::needsHelpers(Ref Value) const {
-  if (const ChosenInstruction *What = chosenFor(G, Value))
-    return ShadesPixels && Ctx.Machine.info(What->Op).is(trait::NeedsQuads);
+  if (const ChosenInstruction *What = chosenFor(G, Value)) {
+    const InstrInfo &Info = Ctx.Machine.info(What->Op);
+    return ShadesPixels &&
+           (Info.is(trait::NeedsQuads) ||
+            (Info.RunsOn == Unit::Export &&
+             exportWantsHelpers(G[G.args(Value)[0]].constant())));
+  }
   // The next part takes derivatives of what this one returns.
   if (G[Value].Code == Op::leave)
     return ShadesPixels &&

@@ -9,6 +9,7 @@ namespace {
 struct ExportRange {
   ExportKind Kind;
   unsigned First, Last;
+  bool WantsHelpers;
 };
 
 #include "Generated/Stages.inc"
@@ -31,11 +32,19 @@ bool hasExportTarget(const Target &Machine, unsigned Destination) {
                        Destination);
 }
 
-ExportKind exportKind(unsigned Destination) {
+static const ExportRange &rangeOf(unsigned Destination) {
   for (const ExportRange &Range : ExportRanges)
     if (Destination >= Range.First && Destination <= Range.Last)
-      return Range.Kind;
-  return ExportKind::Parameter;
+      return Range;
+  return ParameterTargets;
+}
+
+ExportKind exportKind(unsigned Destination) {
+  return rangeOf(Destination).Kind;
+}
+
+bool exportWantsHelpers(unsigned Destination) {
+  return rangeOf(Destination).WantsHelpers;
 }
 
 unsigned emptyExportTarget(const Target &Machine, bool ExportsColour) {

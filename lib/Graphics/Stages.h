@@ -40,6 +40,7 @@ enum class ExportKind : uint8_t { Colour, Position, Primitive, Parameter };
 bool hasExportTarget(const Target &Machine, unsigned Destination);
 /// Of a target that some processor has.
 ExportKind exportKind(unsigned Destination);
+bool exportWantsHelpers(unsigned Destination);
 
 /// Where a pixel shader with no lane left exports to.
 unsigned emptyExportTarget(const Target &Machine, bool ExportsColour);

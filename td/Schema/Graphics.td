@@ -49,6 +49,8 @@ class ShaderHardware<list<Condition> conditions> {
 class ExportKind;
 class ExportsOf<ExportKind kind, int first, int last> {
   ExportKind Kind = kind;
+  // Neighbouring lanes exchange its values first, so helper lanes compute them too.
+  bit WantsHelpers = false;
   int First = first;
   int Last = last;
 }
