@@ -1,5 +1,7 @@
 #include "Process.h"
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <algorithm>
 #include <csignal>
 #include <malloc.h>
@@ -19,8 +21,12 @@ constexpr size_t GuardStackBytes = 1 << 16;
 /// Many times what any sound input takes.
 constexpr size_t ReaderBytes = size_t(1536) << 20, ReaderBytesPerByte = 1000;
 constexpr size_t UsualBytesPerByte = 128, MostAdvisedBytes = size_t(4) << 30;
-/// With a pad as large as a thread's heap, glibc unmaps none of them.
-constexpr size_t HeapPad = 64 << 20, HugePage = 2 << 20;
+constexpr size_t HugePage = 2 << 20, ThreadHeapBytes = 64 << 20;
+
+[[noreturn]] void fail(std::string_view Message) {
+  std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
+  _exit(1);
+}
 
 void handleFaultsWith(void (*Handler)(int)) {
   struct sigaction Action{};
@@ -33,15 +39,22 @@ void handleFaultsWith(void (*Handler)(int)) {
 } // namespace
 
 void tuneHeap() {
-  mallopt(M_TOP_PAD, HeapPad);
+  mallopt(M_TOP_PAD, 2 * HugePage);
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
+  llvm::install_out_of_memory_new_handler();
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+    fail("gfx-llc: error: out of memory: the input is too large, or damaged\n");
+  });
 }
 
 void expectInput(size_t InputBytes) {
   constexpr size_t BlockBytes = 4 * HugePage;
   const size_t Bytes =
       std::min(InputBytes * UsualBytesPerByte, MostAdvisedBytes);
+  // With a pad as large as a thread's heap, glibc unmaps none of them.
+  if (Bytes >= ThreadHeapBytes)
+    mallopt(M_TOP_PAD, ThreadHeapBytes);
   // The advice outlives the blocks, which are never touched.
   std::vector<std::unique_ptr<char, decltype(&free)>> Blocks;
   Blocks.reserve(Bytes / BlockBytes);
@@ -64,11 +77,8 @@ ReaderGuard::ReaderGuard(size_t InputBytes) {
     setrlimit(RLIMIT_DATA, &Lower);
   coverThread();
   handleFaultsWith([](int) {
-    constexpr std::string_view Message =
-        "gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
-        "reader failed on it\n";
-    std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
-    _exit(1);
+    fail("gfx-llc: error: the input is damaged or nested too deeply: LLVM's "
+         "reader failed on it\n");
   });
 }
 

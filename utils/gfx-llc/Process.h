@@ -10,6 +10,7 @@
 namespace gfxgen {
 
 /// Fewer and larger requests to the kernel, and nothing handed back to it.
+/// Running out of memory ends as an error.
 void tuneHeap();
 
 /// Asks for huge pages for what this thread will allocate for so much input.
