@@ -119,7 +119,8 @@ def without_poison(module: str) -> str:
     for pattern, replacement in (
             (r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )|, !range !\d+", ""),
             (r"(@llvm\.(?:ctlz|cttz|abs)\..*i1) true", r"\1 false"),
-            (r"= (fpto[su]i) (.*) to ((?:<\d+ x )?i(?:8|16|32|64)\b>?).*", r"= call \3 @llvm.\1.sat(\2)"),
+            (r"= (fpto[su]i) (.*) to ((?:<\d+ x )?i(?:8|16|32|64)\b>?).*",
+             r"= call \3 @llvm.\1.sat(\2)"),
             (r'= (?:tail )?call (.*?) asm (?:sideeffect )?"(?:;[^"\\]*)?", "=[^"0-9]*"\(.*',
              r"= freeze \1 zeroinitializer")):
         module = re.sub(pattern, replacement, module)

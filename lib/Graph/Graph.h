@@ -122,6 +122,7 @@ struct GraphBlock {
   std::vector<Ref> Nodes;
   Ref Condition = NoRef;    ///< If the block has two successors.
   bool ChangesExec = false; ///< Between its nodes.
+  bool KillsLanes = false;
 
   /// Puts each new node before its position. They are in the order of those.
   void insert(llvm::ArrayRef<std::pair<uint32_t, Ref>> Additions);

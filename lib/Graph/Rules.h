@@ -89,7 +89,9 @@ struct RuleMatch {
 
   /// Whether computing Value again, as part of the root, makes it dead.
   bool absorbs(Ref Value) const {
-    return G[Value].Uses == 1 && G[Value].Block == Block;
+    return G[Value].Uses == 1 && G[Value].Block == Block &&
+           !(G.Blocks[Block].KillsLanes &&
+             hasProperty(G[Value].Code, property::Unshared));
   }
   /// Whether a boolean comes from a vector comparison under the root's EXEC.
   bool isZeroWhenInactive(Ref Value) const {

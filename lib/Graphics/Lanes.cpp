@@ -171,7 +171,7 @@ Error LanePlanner::run() {
         LastWithHelpers = Value;
       if (Code == Op::kill || Code == Op::demote) {
         Lanes.KillsInBranches |= !Trunk[Index];
-        Block.ChangesExec = true;
+        Block.ChangesExec = Block.KillsLanes = true;
       }
       if (Code == Op::in_whole_wave || Code == Op::in_whole_quads)
         Work.push_back({G[Value].Args[0], Code == Op::in_whole_wave

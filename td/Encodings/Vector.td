@@ -220,10 +220,10 @@ defvar WaveControls = [
     FixedControl<"row_bcast:15", 0x142>, FixedControl<"row_bcast:31", 0x143>];
 
 def VopDpp : Family;
+def Vop2Dpp : Family;
 def VopDpp8 : Family;
 
-def DPP : Encoding<VopDpp, 8, Vop1Head # [
-    Const<0, 9, 0xfa>, VgprSource<Src0, 32>,
+defvar DppControls = [
     If<[RowShare],
        [DppControl<[RowControl<"row_share", 0x150, 0x15f>, RowControl<"row_xmask", 0x160, 0x16f>]>],
        [If<[Gfx90a], [DppControl<WaveControls # [RowControl<"row_newbcast", 0x150, 0x15f>]>],
@@ -231,7 +231,13 @@ def DPP : Encoding<VopDpp, 8, Vop1Head # [
     Unsigned<RowMask, 60, 4, Always<"row_mask:{x}">>,
     Unsigned<BankMask, 56, 4, Always<"bank_mask:{x}">>,
     Unsigned<BoundCtrl, 51, 1, UnlessZero<"bound_ctrl:1">>,
-    If<[Gfx10], [Bit<FetchInactive, 50, "fi:1">]>]>;
+    If<[Gfx10], [Bit<FetchInactive, 50, "fi:1">]>];
+defvar DppSource = [Const<0, 9, 0xfa>, VgprSource<Src0, 32>];
+
+def DPP : Encoding<VopDpp, 8, Vop1Head # DppSource # DppControls>;
+def DPP_VOP2 : Encoding<Vop2Dpp, 8, Vop2Head # DppSource # [VgprSource<Src1, 9>] # DppControls>, InVop2 {
+  let Suffix = "_dpp";
+}
 
 def DPP8 : Encoding<VopDpp8, 8, Vop1Head # [
     Const<0, 9, 0xe9>, VgprSource<Src0, 32>,

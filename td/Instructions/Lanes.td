@@ -13,9 +13,22 @@ let Reads = []<State> in {
       [GFX9<0x28a>, GFX10<0x361>], [CrossesLanes, SelectsLane]>;
 }
 
-def V_MOV_B32_DPP : Vector<VopDpp, [VectorResult<B32>],
-    [InVgpr<Src0, B32>, Bitfield<Control>, Bitfield<RowMask>, Bitfield<BankMask>,
-     Bitfield<BoundCtrl>, Keeps<B32>], [GFX9<1>], [CrossesLanes, IsDpp]>;
+// A lane that the controls leave out keeps the last source.
+defvar DppOperands = [Bitfield<Control>, Bitfield<RowMask>, Bitfield<BankMask>, Bitfield<BoundCtrl>,
+                      Keeps<B32>];
+def V_MOV_B32_DPP : Vector<VopDpp, [VectorResult<B32>], [InVgpr<Src0, B32>] # DppOperands,
+    [GFX9<1>], [CrossesLanes, IsDpp]>;
+
+// The steps of reductions and scans, with the first source from another lane.
+foreach plain = [V_ADD_U32, V_AND_B32, V_OR_B32, V_XOR_B32, V_MIN_I32, V_MAX_I32, V_MIN_U32, V_MAX_U32,
+                 V_ADD_F32, V_MIN_F32, V_MAX_F32] in {
+  defvar type = plain.Results[0].Type;
+  def plain#_DPP : Vector<Vop2Dpp, plain.Results, [InVgpr<Src0, type>, InVgpr<Src1, type>] # DppOperands,
+                          plain.Numbers, [CrossesLanes, IsDpp]> {
+    let Mnemonic = !tolower(!cast<string>(plain));
+  }
+}
+
 def V_MOV_B32_DPP8 : Vector<VopDpp8, [VectorResult<B32>], [InVgpr<Src0, B32>, Bitfield<Control>],
     [GFX10<1, "v_mov_b32_dpp">], [CrossesLanes, IsDpp]>;
 

@@ -91,6 +91,29 @@ def : Rule<(update_dpp $old, $a, $control, $rows, $banks, $bound),
            (V_MOV_B32_DPP $a, $control, (and_i32 $rows, 15), (and_i32 $banks, 15), $bound, $old)>;
 def : Rule<(mov_dpp $a, $control, $rows, $banks, $bound),
            (V_MOV_B32_DPP $a, $control, (and_i32 $rows, 15), (and_i32 $banks, 15), $bound, $a)>;
+
+// An operation takes the move's place if the move fills every lane, or leaves the
+// operation's identity in the others.
+multiclass AfterDpp<Operation op, Instruction fused, list<int> identity = []> {
+  defvar everywhere = (fused $a, $b, $control, 15, 15, 1, $b);
+  def : OnVectors<(op (update_dpp $old, $a, $control, 15, 15, 1), $b), everywhere>;
+  def : OnVectors<(op (mov_dpp $a, $control, 15, 15, 1), $b), everywhere>;
+  foreach old = identity in
+    def : OnVectors<(op (update_dpp old, $a, $control, $rows, $banks, $bound), $b),
+                    (fused $a, $b, $control, (and_i32 $rows, 15), (and_i32 $banks, 15), $bound, $b)>;
+}
+defm : AfterDpp<add_i32, V_ADD_U32_DPP, [0]>;
+defm : AfterDpp<and_i32, V_AND_B32_DPP, [-1]>;
+defm : AfterDpp<or_i32, V_OR_B32_DPP, [0]>;
+defm : AfterDpp<xor_i32, V_XOR_B32_DPP, [0]>;
+defm : AfterDpp<smin_i32, V_MIN_I32_DPP, [0x7fffffff]>;
+defm : AfterDpp<smax_i32, V_MAX_I32_DPP, [-2147483648]>;
+defm : AfterDpp<umin_i32, V_MIN_U32_DPP, [-1]>;
+defm : AfterDpp<umax_i32, V_MAX_U32_DPP, [0]>;
+defm : AfterDpp<fadd_f32, V_ADD_F32_DPP>;
+defm : AfterDpp<fmin_f32, V_MIN_F32_DPP>;
+defm : AfterDpp<fmax_f32, V_MAX_F32_DPP>;
+
 def mov_dpp8 : Direct<"llvm.amdgcn.mov.dpp8", i32, [i32, i32], V_MOV_B32_DPP8, AcrossLanes>;
 def permlane64 : Direct<"llvm.amdgcn.permlane64", i32, [i32], V_PERMLANE64_B32, AcrossLanes>;
 
