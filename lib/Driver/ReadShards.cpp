@@ -49,7 +49,9 @@ void forEachBody(StringRef Text, function_ref<void(StringRef)> Visit) {
       return;
     if (Text[At] == '{' && !Depth++)
       Start = At + 1;
-    if (Text[At] != '}' || !Depth || --Depth)
+    if (Text[At] != '}' || !Depth)
+      continue;
+    if (--Depth)
       continue;
     const StringRef Body = Text.slice(Start, At);
     if (Body.ltrim('\r').starts_with("\n") &&
