@@ -5,8 +5,8 @@ Writes OUTDIR/<mcpu>/<suite>/<name>.bc: what llc would be given, with the builti
 in and internalised. Kernels come from Debian 12 binary packages, which are unpacked into
 a cache and not installed; the builtins are conda-forge's rocm-device-libs.
 
-Needs clang 22, apt-get, dpkg, micromamba, libstdc++ headers (HIP suites) and Debian's
-python3-numpy (sasmodels).
+Needs clang 22, apt-get, dpkg, micromamba and libstdc++ headers (HIP suites). For sasmodels it
+installs Debian's python3-numpy, if that is missing.
 """
 
 import argparse
@@ -183,6 +183,7 @@ def sasmodels(env: Env) -> Iterator[Module]:
                 "from sasmodels import generate as g, modelinfo as m\n"
                 "source = g.make_source(m.make_model_info(g.load_kernel_module(sys.argv[2])))\n"
                 "print(g.convert_type(source['opencl'], numpy.dtype(sys.argv[3])))")
+    run([str(Path(__file__).with_name("install-packages.sh")), "python3-numpy"])
     root = env.debian("python3-sasmodels") / PYTHON_PACKAGES
     for precision, models in (
         ("float64", "barbell bcc_paracrystal core_shell_parallelepiped flexible_cylinder "
