@@ -19,13 +19,13 @@ Builder::Builder(Graph &G, const RuleSet &Rules, size_t ExpectedNodes)
 
 constexpr uint64_t Mixer = 0x9e3779b97f4a7c15;
 
-static size_t hashOf(const Node &N) {
+static uint32_t hashOf(const Node &N) {
   uint64_t Hash = (N.constant() ^ uint64_t(N.Code) << 22) * Mixer;
   Hash = (Hash ^ Hash >> 32 ^ N.Args[2] ^ uint64_t(N.Imm) << 24) * Mixer;
   return Hash >> 32;
 }
 
-static size_t hashOf(ArrayRef<Ref> Args) {
+static uint32_t hashOf(ArrayRef<Ref> Args) {
   uint64_t Hash = 0;
   for (Ref Arg : Args)
     Hash = (Hash + Arg) * Mixer;
@@ -37,26 +37,35 @@ Ref &Builder::slotFor(const Node &Key) {
     return ArrayRef(&G.LongArgs[N.Args[0]], N.NumArgs);
   };
   const bool IsLong = Key.NumArgs > Node::InlineArgs;
+  const uint32_t Hash = IsLong ? hashOf(LongArgsOf(Key)) : hashOf(Key);
   const size_t Mask = Table.size() - 1;
-  for (size_t Index = IsLong ? hashOf(LongArgsOf(Key)) : hashOf(Key);;
-       ++Index) {
-    Ref &Slot = Table[Index & Mask];
-    const Node &N = G[Slot];
-    if (Slot == NoRef ||
-        (N.Code == Key.Code && N.Imm == Key.Imm && N.Size == Key.Size &&
-         (IsLong ? N.NumArgs == Key.NumArgs && LongArgsOf(N) == LongArgsOf(Key)
-                 : N.constant() == Key.constant() && N.Args[2] == Key.Args[2] &&
-                       N.NumArgs == Key.NumArgs)))
-      return Slot;
+  for (size_t Index = Hash;; ++Index) {
+    Entry &Slot = Table[Index & Mask];
+    if (Slot.Value == NoRef) {
+      Slot.Hash = Hash;
+      return Slot.Value;
+    }
+    const Node &N = G[Slot.Value];
+    if (Slot.Hash == Hash && N.Code == Key.Code && N.Imm == Key.Imm &&
+        N.Size == Key.Size && N.NumArgs == Key.NumArgs &&
+        (IsLong ? LongArgsOf(N) == LongArgsOf(Key)
+                : N.constant() == Key.constant() && N.Args[2] == Key.Args[2]))
+      return Slot.Value;
   }
 }
 
 void Builder::growTable() {
-  std::vector<Ref> Old(Table.size() * 4);
+  std::vector<Entry> Old(Table.size() * 2);
   Old.swap(Table);
-  for (Ref Value : Old)
-    if (Value != NoRef)
-      slotFor(G[Value]) = Value;
+  const size_t Mask = Table.size() - 1;
+  for (const Entry Each : Old) {
+    if (Each.Value == NoRef)
+      continue;
+    size_t Index = Each.Hash;
+    while (Table[Index & Mask].Value != NoRef)
+      ++Index;
+    Table[Index & Mask] = Each;
+  }
 }
 
 Ref Builder::constant(uint64_t Value, unsigned Size) {

@@ -45,8 +45,12 @@ private:
   Ref &slotFor(const Node &Key);
   void growTable();
 
+  struct Entry {
+    Ref Value = NoRef;
+    uint32_t Hash = 0; ///< Saves a cache miss on each other node that is met.
+  };
   /// Open addressing; holds the latest node of each key.
-  std::vector<Ref> Table;
+  std::vector<Entry> Table;
   size_t TableEntries = 0;
   Ref Booleans[2];
 };
