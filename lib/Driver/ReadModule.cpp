@@ -45,6 +45,18 @@ Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef Input,
                            Problem.getMessage());
 }
 
+/// Functions that are made while names are discarded have no symbol table.
+/// Their bodies, read later, keep their names without the cost of hashing them.
+Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef Input,
+                                              DataLayoutCallbackTy LayoutFor,
+                                              LLVMContext &Context) {
+  Context.setDiscardValueNames(true);
+  auto M = getLazyBitcodeModule(Input, Context, false, false,
+                                ParserCallbacks(LayoutFor));
+  Context.setDiscardValueNames(false);
+  return M;
+}
+
 Error inBitcode(MemoryBufferRef Input, Error Cause) {
   return createStringError(
       Input.getBufferIdentifier() +
@@ -88,9 +100,8 @@ openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
   if (identify_magic(Input.getBuffer()) != file_magic::bitcode) {
     if (Error Failure = parseText(Input, LayoutFor, Context).moveInto(M))
       return Failure;
-  } else if (Error Failure = getLazyBitcodeModule(Input, Context, false, false,
-                                                  ParserCallbacks(LayoutFor))
-                                 .moveInto(M)) {
+  } else if (Error Failure =
+                 openBitcode(Input, LayoutFor, Context).moveInto(M)) {
     return inBitcode(Input, std::move(Failure));
   }
   M->setTargetTriple(Chosen);
