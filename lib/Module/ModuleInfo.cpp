@@ -48,8 +48,13 @@ FloatMode floatModeOf(const Function &F, const Convention &Abi) {
     const Attribute Given = F.getFnAttribute(Name);
     return Given.isValid() ? Given.getValueAsString() == "true" : Default;
   };
-  return {Keeps(F.getDenormalMode(APFloat::IEEEsingle())),
-          Keeps(F.getDenormalMode(APFloat::IEEEdouble())),
+  const DenormalMode Of32 = F.getDenormalMode(APFloat::IEEEsingle());
+  const DenormalMode Of64 = F.getDenormalMode(APFloat::IEEEdouble());
+  return {Of32,
+          Of64,
+          Keeps(Of32),
+          Keeps(Of64),
+          Of32 == DenormalMode::getIEEE(),
           Flag("amdgpu-ieee", Abi.Ieee != IeeeSetting::IeeeOff),
           Flag("amdgpu-ieee", Abi.Ieee == IeeeSetting::IeeeOn),
           Flag("amdgpu-dx10-clamp", true)};

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 
@@ -46,10 +47,12 @@ struct KernargLayout {
 };
 
 struct FloatMode {
-  bool Denormals32 = true; ///< Kept, and not flushed to zero.
-  bool Denormals64 = true; ///< Of half too.
-  bool Ieee = true;        ///< It may be on.
-  bool SurelyIeee = true;  ///< It cannot be off.
+  llvm::DenormalMode Of32, Of64; ///< The second is half's too.
+  bool Denormals32 = true;       ///< Some may be kept, and not flushed to zero.
+  bool Denormals64 = true;
+  bool SurelyDenormals32 = true; ///< None can be flushed.
+  bool Ieee = true;              ///< It may be on.
+  bool SurelyIeee = true;        ///< It cannot be off.
   bool Dx10Clamp = true;
 };
 

@@ -24,7 +24,11 @@ struct IsaFigure {
 };
 
 constexpr unsigned AccumGranule = 4;
-constexpr unsigned KeepDenormals = 3;
+
+/// A bit that keeps denormal inputs, and one that keeps denormal results.
+uint32_t denormalField(DenormalMode Mode) {
+  return (Mode.inputsAreZero() ? 0 : 1) | (Mode.outputsAreZero() ? 0 : 2);
+}
 
 /// Hardware counts registers in blocks, and leaves the first one out.
 uint32_t blocksOf(uint32_t Count, uint32_t Granule) {
@@ -134,8 +138,8 @@ void Figures::setInputs(const CompiledFunction &Function) {
 
 void Figures::setModes(const CompiledFunction &Function) {
   const FloatMode &Mode = Function.Info->Mode;
-  set(Figure::DenormMode32, Mode.Denormals32 ? KeepDenormals : 0);
-  set(Figure::DenormMode64, Mode.Denormals64 ? KeepDenormals : 0);
+  set(Figure::DenormMode32, denormalField(Mode.Of32));
+  set(Figure::DenormMode64, denormalField(Mode.Of64));
   set(Figure::InIeeeMode, Mode.Ieee);
   set(Figure::InDx10ClampMode, Mode.Dx10Clamp);
   set(Figure::InWave32, Machine.waveSize() == 32);

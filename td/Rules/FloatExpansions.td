@@ -57,15 +57,21 @@ class ScaledDivision<ValueType type, FloatConstant one> {
 }
 def FloatDivision : ScaledDivision<f32, AsFloat<"1">>;
 def : OnVectors<(fdiv_f64 $a, $b), ScaledDivision<f64, AsDouble<"1">>.Value>;
-def : OnVectors<(fdiv_f32 $a, $b), FloatDivision.Value>, Provided<[KeepsF32Denormals]>;
+def : OnVectors<(fdiv_f32 $a, $b), FloatDivision.Value>, Provided<[KeepsF32Denormals, SurelyKeepsF32Denormals]>;
 
 // The residues may be denormal, so the mode keeps them meanwhile.
 defvar F32DenormalMode = 0x901;
+defvar KeepDenormals = (S_SETREG_IMM32_B32 F32DenormalMode, 3);
 def : OnVectors<(fdiv_f32 $a, $b),
-                (Then FloatDivision.Estimate, FloatDivision.Dividend,
-                      (S_SETREG_IMM32_B32 F32DenormalMode, 3), FloatDivision.Residue,
+                (Then FloatDivision.Estimate, FloatDivision.Dividend, KeepDenormals, FloatDivision.Residue,
                       (S_SETREG_IMM32_B32 F32DenormalMode, 0), FloatDivision.Value)>,
       Except<[KeepsF32Denormals]>;
+// The mode is the caller's, or flushes only inputs or only results.
+defvar PresentMode = (S_GETREG_B32 F32DenormalMode);
+def : OnVectors<(fdiv_f32 $a, $b),
+                (Then FloatDivision.Estimate, FloatDivision.Dividend, PresentMode, KeepDenormals,
+                      FloatDivision.Residue, (S_SETREG_B32 F32DenormalMode, PresentMode), FloatDivision.Value)>,
+      Provided<[KeepsF32Denormals]>, Except<[SurelyKeepsF32Denormals]>;
 
 def : Rewrite<(Approximate (fdiv_f32 $a, $b)), (Contract (fmul_f32 $a, (rcp_f32 $b)))>;
 def : Rewrite<(Approximate (fdiv_f32 AsFloat<"1">, $b)), (rcp_f32 $b)>;

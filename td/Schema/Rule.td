@@ -127,7 +127,8 @@ class ByWaveSize<Instruction wave32, Instruction wave64> {
 class FloatCondition<string name> : Condition {
   string FieldName = name;
 }
-def KeepsF32Denormals : FloatCondition<"Denormals32">;
+def KeepsF32Denormals : FloatCondition<"Denormals32">; // Some may be kept,
+def SurelyKeepsF32Denormals : FloatCondition<"SurelyDenormals32">; // and none can be flushed.
 def KeepsF64Denormals : FloatCondition<"Denormals64">;
 def IeeeMode : FloatCondition<"Ieee">; // It may be on,
 def SurelyIeeeMode : FloatCondition<"SurelyIeee">; // and cannot be off.
