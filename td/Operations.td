@@ -166,7 +166,7 @@ foreach float = [f32, f64] in {
   foreach sign = ["i", "u"] in {
     def sign#"32_to_"#float : Conversion<i32, float>;
     def sign#"64_to_"#float : Conversion<i64, float>;
-    def float#_to_#sign#"32" : Operation<i32, [float]>;
+    def float#_to_#sign#"32" : Operation<i32, [float]>; // Saturates; 0 for NaN.
     def float#_to_#sign#"64" : Operation<i64, [float]>;
   }
 }

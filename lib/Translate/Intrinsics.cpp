@@ -54,6 +54,17 @@ std::optional<Refs> Translator::integerIntrinsic(const CallInst &Call) {
 /// Converts, with NaN giving zero and anything out of range the nearest limit.
 Integer Translator::saturateToInteger(Ref Value, Type *From, unsigned Bits,
                                       bool Signed) {
+  const APInt Least = Signed ? APInt::getSignedMinValue(Bits) : APInt(Bits, 0);
+  if (Bits <= 32) {
+    Value = floatToInteger(Value, From, 32, Signed).value();
+    if (Bits < 32 && Signed)
+      Value =
+          B(Op::smax_i32, Value, B.constant(uint32_t(Least.getSExtValue())));
+    if (Bits < 32)
+      Value = B(Signed ? Op::smin_i32 : Op::umin_i32, Value,
+                B.constant((~Least).getZExtValue()));
+    return Ints.resize({Value, 32}, Bits, Signed);
+  }
   Type *Double = Type::getDoubleTy(Source.getContext());
   if (From != Double)
     Value = resizeFloat(Value, From, Double);
@@ -61,7 +72,6 @@ Integer Translator::saturateToInteger(Ref Value, Type *From, unsigned Bits,
     return B.constant(bit_cast<uint64_t>(Limit), 2);
   };
   const double Beyond = std::ldexp(1.0, Bits - Signed);
-  const APInt Least = Signed ? APInt::getSignedMinValue(Bits) : APInt(Bits, 0);
   Integer Result = floatToInteger(Value, Double, Bits, Signed);
   Result = Ints.select(B(Op::ole_f64, Value, Bound(Signed ? -Beyond : 0)),
                        Ints.constant(Least), Result);

@@ -74,6 +74,25 @@ define float @exact_flushing(float %a, float %b) "denormal-fp-math-f32"="preserv
   ret float %r
 }
 
+; CHECK-LABEL: exact_in_callers_mode:
+; CHECK: s_getreg_b32 [[MODE:s[0-9]+]], hwreg(HW_REG_MODE, 4, 2)
+; CHECK: s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 0x3
+; CHECK: s_setreg_b32 hwreg(HW_REG_MODE, 4, 2), [[MODE]]
+define float @exact_in_callers_mode(float %a, float %b) "denormal-fp-math-f32"="dynamic" {
+  %r = fdiv float %a, %b
+  ret float %r
+}
+
+; CHECK-LABEL: saturating:
+; CHECK-NOT: v_cmp
+; CHECK: v_cvt_i32_f32{{.*}} v0, v0
+; CHECK-NOT: v_
+; CHECK: s_setpc_b64
+define i32 @saturating(float %a) {
+  %r = call i32 @llvm.fptosi.sat(float %a)
+  ret i32 %r
+}
+
 ; CHECK-LABEL: few_ulps:
 ; CHECK-NOT: v_div_
 ; CHECK: v_ldexp_f32
