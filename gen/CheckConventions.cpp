@@ -39,6 +39,9 @@ Registers field(const Record *Def, StringRef Name) {
 void checkConvention(const Record *Def) {
   if (Def->getValueAsString("Spelling").size() > 15)
     PrintFatalError(Def, "the spelling has more than 15 characters");
+  if (const int64_t Align = Def->getValueAsInt("StackAlign");
+      Align < 4 || !isPowerOf2_64(Align))
+    PrintFatalError(Def, "StackAlign must be a power of two, at least 4");
   if (Def->getValueAsBit("IsEntryPoint"))
     return;
   const auto Separate = [&](StringRef A, ArrayRef<StringRef> Others) {
@@ -69,6 +72,9 @@ void checkCall(const Record *Rule, const Record *Caller, const Record *Callee) {
     Refuse("they differ in Ieee");
   if (field(Caller, "StackPointer") != field(Callee, "StackPointer"))
     Refuse("they differ in StackPointer");
+  if (Caller->getValueAsInt("StackAlign") !=
+      Callee->getValueAsInt("StackAlign"))
+    Refuse("they differ in StackAlign");
   for (const StringRef Kept : {"StackPointer", "FramePointer"})
     if ((field(Caller, Kept) & ~field(Callee, "Preserved")).any())
       Refuse("the caller's " + Kept + " is not preserved");
@@ -118,6 +124,7 @@ std::string describe(const Model &M, const Record *Def) {
     for (const StringRef Name :
          {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer"})
       Row(Name, spell(M, field(Def, Name)));
+    Row("StackAlign", itostr(Def->getValueAsInt("StackAlign")));
   }
   SmallVector<std::string> Callees;
   for (const Record *Rule : M.all("MayCall"))

@@ -57,6 +57,7 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
     Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")
                .str(),
            run(Input->getValueAsDef("Where")));
+  Assign("StackAlign", Twine(Def->getValueAsInt("StackAlign")));
   Assign("BooleansOnStack",
          Def->getValueAsBit("BooleansOnStack") ? "true" : "false");
   Assign("PreservedWords", registerWords(Def, "Preserved"));

@@ -43,7 +43,7 @@ private:
     Code.push_back(MF.create(Op, Defs, Sources));
   }
   Operand stackBytes() {
-    MF.Uses.FrameBytes = alignTo(MF.Uses.FrameBytes, StackAlign);
+    MF.Uses.FrameBytes = alignTo(MF.Uses.FrameBytes, Abi.StackAlign);
     return Operand::imm(MF.Uses.FrameBytes * Ctx.stackScale());
   }
   void noteUse(unsigned First, unsigned Count);
@@ -159,8 +159,12 @@ void FrameBuilder::planSaves() {
   for (const CallSite &Site : MF.Calls)
     Kept |= Site.Clobbered;
   Kept &= Ctx.preserved();
+  // Lanes were reserved for preserved arguments too, which may be only read.
+  const size_t Holders =
+      divideCeil(Found.LanesTaken + scalarsToSave(Ctx, Written).count(),
+                 Ctx.Machine.waveSize());
   // Even in a register that calls may change, the inactive lanes are in use.
-  for (Operand Holder : Found.LaneHolders) {
+  for (Operand Holder : ArrayRef(Found.LaneHolders).take_front(Holders)) {
     const unsigned Reg = Found.Assigned[Holder.Value];
     HolderSaves.push_back({Reg, uint32_t(Ctx.addFrameObject(4, 4))});
     MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Reg - reg::V0 + 1);

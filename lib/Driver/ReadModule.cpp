@@ -50,10 +50,11 @@ Expected<std::unique_ptr<Module>> parseText(MemoryBufferRef Input,
 Expected<std::unique_ptr<Module>> openBitcode(MemoryBufferRef Input,
                                               DataLayoutCallbackTy LayoutFor,
                                               LLVMContext &Context) {
+  const bool Discarded = Context.shouldDiscardValueNames();
   Context.setDiscardValueNames(true);
   auto M = getLazyBitcodeModule(Input, Context, false, false,
                                 ParserCallbacks(LayoutFor));
-  Context.setDiscardValueNames(false);
+  Context.setDiscardValueNames(Discarded);
   return M;
 }
 

@@ -87,7 +87,8 @@ struct RuleMatch {
   RuleMatch(const Graph &G, const RuleSet &Rules, uint32_t Block)
       : G(G), Rules(Rules), Block(Block) {}
 
-  /// Whether computing Value again, as part of the root, makes it dead.
+  /// Whether computing Value again, as part of the root, makes it dead. A
+  /// move between lanes stays put where a kill could take its source lane.
   bool absorbs(Ref Value) const {
     return G[Value].Uses == 1 && G[Value].Block == Block &&
            !(G.Blocks[Block].KillsLanes &&

@@ -11,9 +11,6 @@ namespace gfxgen {
 /// Indexed by physical register: scalar, vector, then accumulation registers.
 using RegisterSet = std::bitset<768>;
 
-/// Every frame starts at a multiple of this, in bytes for each lane.
-constexpr unsigned StackAlign = 16;
-
 /// What the hardware or a caller can hand to a function without an argument,
 /// in the order in which a kernel receives it.
 enum class Input : uint8_t {

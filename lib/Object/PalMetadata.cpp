@@ -6,6 +6,7 @@
 #include "Object/CompiledFunction.h"
 #include "Object/Figures.h"
 #include "Object/SymbolNames.h"
+#include "Target/Conventions.h"
 
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/IR/Module.h"
@@ -90,6 +91,7 @@ void PalWriter::addPixelKeys(const Figures &Values) {
 void PalWriter::addShader(const CompiledFunction &Shader) {
   const Function &F = *Shader.Info->Source;
   const HardwareStage &Stage = HardwareStage::of(F.getCallingConv());
+  const Convention &Abi = *findConvention(F.getCallingConv());
   const Figures Values(Shader, Info);
   const std::string Name = Stage.PalName;
   MapDocNode &Map =
@@ -97,7 +99,7 @@ void PalWriter::addShader(const CompiledFunction &Shader) {
   Map[".entry_point"] = text("_amdgpu_" + Name + "_main");
   Map[".entry_point_symbol"] = text(symbolName(F));
   Map[".scratch_memory_size"] =
-      uint32_t(alignTo(Values[Figure::PrivateBytes], StackAlign));
+      uint32_t(alignTo(Values[Figure::PrivateBytes], Abi.StackAlign));
   Map[".sgpr_count"] = std::max(Values[Figure::SgprCount], 1U);
   Map[".vgpr_count"] = Values[Figure::NextFreeVgpr];
   if (!HasKeys) {

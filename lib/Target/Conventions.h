@@ -34,6 +34,7 @@ struct Convention {
   bool BooleansOnStack;
   RegisterRun InRegArguments, Arguments, InRegResults, Results;
   uint16_t StackDescriptor, ReturnAddress, StackPointer, FramePointer;
+  unsigned StackAlign;
   /// Where a callee finds each input; empty if it gets none.
   RegisterRun Inputs[unsigned(Input::Count)];
   RegisterRun ReservedForInputs;

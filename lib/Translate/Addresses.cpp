@@ -198,10 +198,10 @@ Ref Translator::frameAddress(uint64_t Offset, unsigned Align) {
   if (Ctx.Abi.IsEntryPoint)
     return B.constant(Offset);
   Ref Base = B(Op::frame_base);
-  G[Base].Known.TrailingZeros = Log2_32(StackAlign);
-  if (Align <= StackAlign)
+  G[Base].Known.TrailingZeros = Log2_32(Ctx.Abi.StackAlign);
+  if (Align <= Ctx.Abi.StackAlign)
     return offsetBy(Base, Offset);
-  return B(Op::and_i32, offsetBy(Base, Offset + Align - StackAlign),
+  return B(Op::and_i32, offsetBy(Base, Offset + Align - Ctx.Abi.StackAlign),
            B.constant(-Align));
 }
 
@@ -218,13 +218,13 @@ Ref Translator::allocateDynamically(const AllocaInst &I) {
   Ref Bytes = B(Op::mul_i32,
                 Ints.resize(integerOf(I.getArraySize()), 32, false).value(),
                 B.constant(Layout.getTypeAllocSize(I.getAllocatedType())));
-  // The lanes share one stack pointer, so all get the largest size. Four bits
-  // are rounded away, and the hardware's limit rules out the top eight.
-  Bytes = RoundUp(Bytes, StackAlign);
+  // The lanes share one stack pointer, so all get the largest size. The low
+  // bits are rounded away, and the hardware's limit rules out the top eight.
+  Bytes = RoundUp(Bytes, Ctx.Abi.StackAlign);
   Ref Largest = Bytes;
   if (!G[Bytes].isConstant()) {
     Largest = B.constant(0);
-    for (unsigned Bit = 1U << 23; Bit >= StackAlign; Bit /= 2) {
+    for (unsigned Bit = 1U << 23; Bit >= Ctx.Abi.StackAlign; Bit /= 2) {
       Ref Trial = B(Op::or_i32, Largest, B.constant(Bit));
       Ref Reached = B(Op::ne_i64, ballot(B(Op::uge_i32, Bytes, Trial), 64),
                       B.constant(0, 2));
@@ -232,7 +232,7 @@ Ref Translator::allocateDynamically(const AllocaInst &I) {
     }
   }
   Ref Start = B(Op::stack_top);
-  if (I.getAlign() > StackAlign)
+  if (I.getAlign() > Ctx.Abi.StackAlign)
     Start = RoundUp(Start, I.getAlign().value());
   B(Op::set_stack_top, B(Op::add_i32, Start, Largest));
   return Start;
@@ -254,10 +254,11 @@ Ref Translator::allocate(const AllocaInst &I) {
 
 Ref Translator::frameObject(uint64_t Bytes, llvm::Align Alignment) {
   const unsigned Align = Alignment.value();
-  if (Ctx.Abi.IsEntryPoint || Align <= StackAlign)
+  if (Ctx.Abi.IsEntryPoint || Align <= Ctx.Abi.StackAlign)
     return frameAddress(Ctx.addFrameObject(Bytes, Align), Align);
-  return frameAddress(
-      Ctx.addFrameObject(Bytes + Align - StackAlign, StackAlign), Align);
+  return frameAddress(Ctx.addFrameObject(Bytes + Align - Ctx.Abi.StackAlign,
+                                         Ctx.Abi.StackAlign),
+                      Align);
 }
 
 Ref Translator::globalAddress(const GlobalValue &Global) {

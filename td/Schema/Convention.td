@@ -72,6 +72,7 @@ class Convention<string spelling, int number> {
   Run ReturnAddress = Sgprs<30, 31>;
   Run StackPointer = Sgprs<32, 32>;
   Run FramePointer = Sgprs<33, 33>;
+  int StackAlign = 16; // Of every frame, in bytes for each lane.
 }
 
 class MayCall<list<Convention> callers, list<Convention> callees> {
