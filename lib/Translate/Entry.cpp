@@ -3,6 +3,7 @@
 
 #include "Translate/Translator.h"
 
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -21,6 +22,19 @@ Ref Translator::inputRegister(unsigned Register, unsigned Size) {
   return B.add(Op::input, Size, {}, Register);
 }
 
+/// Whether it reads FLAT_SCRATCH by name, or is assembly that may depend on it.
+static bool namesScratch(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return false;
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getAsmString().contains("scratch");
+  const Intrinsic::ID Id = Call->getIntrinsicID();
+  return (Id == Intrinsic::read_register ||
+          Id == Intrinsic::read_volatile_register) &&
+         registerNamedBy(*Call).contains("scratch");
+}
+
 /// Whether a flat pointer to private memory may be made here or in a callee.
 static bool mayReachScratchFlat(const Function &F, const FunctionInfo &Info) {
   auto CastsPrivate = [](const Value *V) {
@@ -35,8 +49,9 @@ static bool mayReachScratchFlat(const Function &F, const FunctionInfo &Info) {
   if (F.hasFnAttribute("amdgpu-no-flat-scratch-init"))
     return false;
   return any_of(F, [&](const BasicBlock &Block) {
-    return any_of(Block,
-                  [&](const Instruction &I) { return CastsPrivate(&I); });
+    return any_of(Block, [&](const Instruction &I) {
+      return CastsPrivate(&I) || namesScratch(I);
+    });
   });
 }
 

@@ -249,11 +249,15 @@ std::optional<Refs> Translator::mixedProduct(const CallInst &Call) {
   return fromWords(split(B.build(Code, Args)), Call.getType());
 }
 
-/// Reads or writes a register that `llvm.read_register` names.
-Refs Translator::namedRegister(const CallInst &Call) {
+StringRef registerNamedBy(const CallInst &Call) {
   const auto *Node =
       cast<MDNode>(cast<MetadataAsValue>(Call.getArgOperand(0))->getMetadata());
-  const StringRef Name = cast<MDString>(Node->getOperand(0))->getString();
+  return cast<MDString>(Node->getOperand(0))->getString();
+}
+
+/// Reads or writes a register that `llvm.read_register` names.
+Refs Translator::namedRegister(const CallInst &Call) {
+  const StringRef Name = registerNamedBy(Call);
   const bool Writes = Call.arg_size() == 2;
   Type *Ty = Writes ? Call.getArgOperand(1)->getType() : Call.getType();
   StringRef Whole = Name;
@@ -265,6 +269,7 @@ Refs Translator::namedRegister(const CallInst &Call) {
         Size * 32 != bitsOf(Ty) || Info.Number == reg::VCC ||
         Machine.scalarCode(Info.Number) == Target::NoCode)
       continue;
+    Ctx.MF.Uses.UsesFlatScratch |= Info.Number == reg::FlatScratch;
     if (Writes)
       return {B.add(Op::write_register, 0, scalarOf(Call.getArgOperand(1)),
                     Info.Number + High)};

@@ -23,6 +23,9 @@ using Parts = llvm::ArrayRef<Ref>;
 struct BufferIntrinsic;
 struct ImageIntrinsic;
 
+/// The first argument of `llvm.read_register` and its like.
+llvm::StringRef registerNamedBy(const llvm::CallInst &Call);
+
 class Translator {
 public:
   Translator(Graph &G, const RuleSet &Rules, Context &Ctx);
