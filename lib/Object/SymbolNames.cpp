@@ -10,7 +10,9 @@ namespace gfxgen {
 
 void nameGlobals(Module &M) {
   unsigned Count = 0;
-  for (GlobalValue &Global : M.global_values())
+  // In the order of their numbers in the text.
+  for (GlobalValue &Global :
+       concat<GlobalValue>(M.globals(), M.aliases(), M.functions()))
     if (!Global.hasName())
       Global.setName("__unnamed_" + Twine(++Count));
 }

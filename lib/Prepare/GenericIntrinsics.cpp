@@ -4,6 +4,7 @@
 #include "Prepare/Blocks.h"
 #include "Prepare/Steps.h"
 
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
@@ -38,10 +39,25 @@ Value *isConstant(Builder &B, IntrinsicInst &Call) {
   return B.getInt1(Known && Known->isManifestConstant());
 }
 
-/// The optimiser has folded the sizes that can be known.
-Value *unknownSize(Builder &, IntrinsicInst &Call) {
-  return constantArgument(Call, 1) ? Constant::getNullValue(Call.getType())
-                                   : Constant::getAllOnesValue(Call.getType());
+/// LLVM's own analysis would add a quarter to the program's size.
+Value *objectSize(Builder &, IntrinsicInst &Call) {
+  const DataLayout &Layout = Call.getDataLayout();
+  const Value *Pointer = Call.getArgOperand(0);
+  APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
+  const Value *Object =
+      Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true);
+  std::optional<TypeSize> Size;
+  if (const auto *Variable = dyn_cast<AllocaInst>(Object))
+    Size = Variable->getAllocationSize(Layout);
+  else if (const auto *Global = dyn_cast<GlobalVariable>(Object);
+           Global && Global->hasDefinitiveInitializer())
+    Size = Layout.getTypeAllocSize(Global->getValueType());
+  Type *Result = Call.getType();
+  if (Size && Size->isFixed() && isUIntN(Result->getIntegerBitWidth(), *Size))
+    return ConstantInt::get(Result, Size->getFixedValue() -
+                                        Offset.getLimitedValue(*Size));
+  return constantArgument(Call, 1) ? Constant::getNullValue(Result)
+                                   : Constant::getAllOnesValue(Result);
 }
 
 Value *extractVector(Builder &B, IntrinsicInst &Call) {
@@ -194,7 +210,7 @@ Rewrite rewriteOf(Intrinsic::ID Id) {
   case is_constant:
     return isConstant;
   case objectsize:
-    return unknownSize;
+    return objectSize;
   case vector_extract:
     return extractVector;
   case vector_insert:

@@ -77,6 +77,16 @@ define i64 @hints(ptr %p) {
   ret i64 %size
 }
 
+; LAUNCH: known_size grid=1 block=1
+; OUT: i32 60
+define amdgpu_kernel void @known_size(ptr addrspace(1) %out) {
+  %array = alloca [17 x i32], addrspace(5)
+  %third = getelementptr i32, ptr addrspace(5) %array, i32 2
+  %size = call i32 @llvm.objectsize(ptr addrspace(5) %third, i1 false, i1 false, i1 false)
+  store i32 %size, ptr addrspace(1) %out
+  ret void
+}
+
 ; LAUNCH: fraction grid=1 block=1
 ; ARG: f32 -2.25 0xff800000 3 0.5
 ; OUT: f32 -0.25 -0.0 0 0.5  -2 0xff800000 3 0
