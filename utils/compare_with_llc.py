@@ -5,30 +5,34 @@ same made-up inputs in gfx-sim, and compares what they store. docs/simulator.md 
 import argparse
 import hashlib
 import json
-import math
 import re
 import shlex
 import shutil
-import struct
 import subprocess
 import sys
+import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import geometric_mean
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "test/execution"))
 
-from ir_entries import Entry, Launch, Module, exact, with_callers, without_poison, without_undefined
+from ir_callers import CALLER, runnable_modules, with_trap_for
+from ir_entries import Entry, Launch, Module
+from ir_rewrites import exact, without_poison, without_undefined
+from store_listing import close, differences, without_upper_halves
 from suite import positive, tool_options
 from toolchain import LLC, LLVM, TRIPLE, Failure, Target, cached, digest, is_llc, run
 
 LLC_STEPS = 400_000
 LAUNCHES_PER_ENTRY = 2
 DOUBTFUL = 3
+NO_LAUNCH = "no launch"
 # llc's own slips must not hide what its code computes.
 LLC_SLIPS = "--ignore=xnack-replay"
 # Combining a wave's atomics changes the order of floating-point sums.
@@ -36,8 +40,11 @@ LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
 LLC_ARRAYS_IN_MEMORY = ("-disable-promote-alloca-to-vector", "-disable-promote-alloca-to-lds")
 # With this pass, llc's whole-wave code gives other results than without it, or at -O0.
 LLC_WHOLE_WAVE = "-amdgpu-opt-vgpr-liverange=0"
+LLC_OTHER_WAYS = {"-O0": (0, []), "GlobalISel": (2, ["-global-isel"])}
 
 AGREES = "agree"
+AGREES_OTHERWISE = "agree with llc's code from other options, which differs from its -O2"
+STOPS_LIKEWISE = "set aside: llc's code from other options stops as ours does"
 AGREES_IF_DEFINED = "agree once undefined values are defined"
 APPROXIMATE = "differ by an approximate operation"
 DIFFERS = "differ"
@@ -58,10 +65,13 @@ class Run:
     def ended(self) -> bool:
         return self.status in (0, DOUBTFUL)
 
+    def differences(self, other: "Run", entry: Entry) -> list[tuple[str, bytes, bytes]]:
+        return differences(self.stores, other.stores, entry.has_halves)
+
     @property
     def rule(self) -> str:
         named = re.match(r"([a-z-]+):", self.error)
-        return named[1] if named else "no launch"
+        return named[1] if named else NO_LAUNCH
 
 
 @dataclass
@@ -82,43 +92,6 @@ class Verdict:
     ratios: tuple[float, float] | None = None
 
 
-def words(stores: str) -> dict[tuple[str, int], bytes]:
-    """Return each word of a listing by its place."""
-    found = {}
-    for place, digits in map(str.split, stores.splitlines()):
-        name, start = place, 0
-        if address := re.fullmatch(r"(.*\+)?([0-9a-f]{12,})", place):
-            name, start = address[1] or "", int(address[2], 16)
-        data = bytes.fromhex(digits)
-        found.update({(name, start + at): data[at:at + 4] for at in range(0, len(data), 4)})
-    return found
-
-
-def both_nan(a: bytes, b: bytes) -> bool:
-    """Words have no type, so a NaN is whatever is one as a float, the top of a double or a half,
-    unless it is a small negative integer."""
-    def is_nan(data: bytes) -> bool:
-        value = struct.unpack("<f" if len(data) == 4 else "<e", data)[0]
-        return math.isnan(value) and data[-1] & 0x7f == (0x7f if len(data) == 4 else 0x7e) \
-            and data[-2:] != b"\xff\xff"
-    halves = ((a[:2], b[:2]), (a[2:], b[2:]))
-    return (is_nan(a) and is_nan(b)) or all(x == y or is_nan(x) and is_nan(y) for x, y in halves)
-
-
-def differences(ours: str, theirs: str) -> list[tuple[str, bytes, bytes]]:
-    """Return the place and both values of each word that differs. One not stored is empty."""
-    if ours == theirs:
-        return []
-    a, b = words(ours), words(theirs)
-    pairs = ((place, a.get(place, b""), b.get(place, b"")) for place in sorted(a.keys() | b.keys()))
-    return [(f"{name} {at:#x}".strip(), x, y) for (name, at), x, y in pairs
-            if x != y and not (x and y and both_nan(x, y))]
-
-
-def close(a: bytes, b: bytes) -> bool:
-    return bool(a and b) and math.isclose(*struct.unpack("<2f", a + b), rel_tol=1e-3, abs_tol=1e-5)
-
-
 def as_text(path: Path) -> Path:
     """Return a module as LLVM prints it, which is the form that ir_entries reads."""
     content = hashlib.sha256(path.read_bytes()).hexdigest()
@@ -131,21 +104,18 @@ def saved_module(text: str) -> Path:
 
 
 class Comparison:
-    """Everything about one file on one target."""
+    """Everything about one module on one target."""
 
-    def __init__(self, options: argparse.Namespace, target: Target, path: Path) -> None:
-        self.options, self.target = options, target
-        self.name = str(path.relative_to(options.folder) if path != options.folder else path.name)
-        self.folder: Path = options.work / "compare" / str(target) / self.name
+    def __init__(self, options: argparse.Namespace, target: Target, name: str, text: str) -> None:
+        self.options, self.target, self.name, self.text = options, target, name, text
+        self.folder: Path = options.work / "compare" / str(target) / name
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.plain = as_text(path)
-        if options.functions:
-            self.plain = as_text(saved_module(with_callers(self.plain.read_text(errors="replace"))))
-        text = self.plain.read_text(errors="replace")
+        # It is treated differently, so it must be another file even if no rewrite changes it.
+        self.plain = saved_module(text + "; Unmodified.\n")
         self.whole_wave = "wwm." in text
         self.flags = [] if "\ntarget triple" in text else [f"-mtriple={TRIPLE}"]
-        self.entries = [entry for entry in Module(text, target.processor).entries()
-                        if re.search(options.filter, f"{self.name}: {entry.name}")]
+        entries = Module(text, target.processor, options.random_bits).entries()
+        self.entries = [e for e in entries if re.search(options.filter, f"{name}: {e.name}")]
         # Nearly every shader exports or returns some undefined value.
         shaders = any(entry.is_shader for entry in self.entries)
         self.exact = saved_module(without_undefined(exact(text)) if shaders else exact(text))
@@ -182,6 +152,7 @@ class Comparison:
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         stores, _, stats = done.stdout.rpartition("executed=")
         error = done.stderr.partition("\n")[0].removeprefix("error: ")
+        stores = without_upper_halves(stores, entry.narrow_results)
         return Run(done.returncode, error or f"status {done.returncode}", stores,
                    *map(int, re.findall(r"\d+", stats)))
 
@@ -203,7 +174,7 @@ class Comparison:
             return "nothing is stored"
         # Other junk and another order of the waves expose what depends on either.
         second = self.simulate(self.llc(self.exact, 1), entry, [*launch, "--seed=2"], 4 * LLC_STEPS)
-        if not second.ended or differences(first.stores, second.stores):
+        if not second.ended or first.differences(second, entry):
             return "llc's -O1 and -O2 differ"
         return None
 
@@ -254,7 +225,7 @@ class Comparison:
         if not ours.ended:
             return Verdict(name, FAULTS, ours.error + repeat)
         ratios = (ours.executed / theirs.executed, ours.cycles / theirs.cycles)
-        wrong = differences(ours.stores, theirs.stores) if source != self.plain else []
+        wrong = ours.differences(theirs, entry) if source != self.plain else []
         if not wrong:
             return Verdict(name, AGREES, ratios=ratios)
         if theirs.status == DOUBTFUL:
@@ -274,17 +245,37 @@ class Comparison:
         except Failure:
             return first
         second = self.check(entry, launch, self.defined_code, self.defined)
+        if second.kind in FAILURES:
+            return self.by_other_options(entry, launch, self.defined_code, self.defined, second)
         if second.kind != AGREES:
             return second
         return Verdict(first.name, AGREES_IF_DEFINED, first.detail.partition("\n")[0])
+
+    def by_other_options(self, entry: Entry, launch: Launch, code: Path, source: Path,
+                         first: Verdict) -> Verdict:
+        """Where llc contradicts itself, our code must do as one of its versions does."""
+        ours = self.simulate(code, entry, launch, 50 * LLC_STEPS)
+        for way, (level, flags) in LLC_OTHER_WAYS.items():
+            try:
+                other = self.llc(source, level, *flags)
+            except Failure:
+                continue
+            theirs = self.simulate(other, entry, launch, 50 * LLC_STEPS)
+            if ours.ended and theirs.ended and not ours.differences(theirs, entry):
+                return Verdict(first.name, AGREES_OTHERWISE, f"{way}: {first.detail}")
+            if not ours.ended and ours.rule == theirs.rule != NO_LAUNCH:
+                return Verdict(first.name, STOPS_LIKEWISE, f"{way}: {first.detail}")
+        return first
 
     def judge(self, entry: Entry, exact_code: Path, plain_code: Path) -> Verdict:
         reference = self.reference(entry)
         verdict = Verdict(f"{self.name}: {entry.name}", f"set aside: {reference.obstacle}")
         for launch in reference.launches:
             outcome = self.check(entry, launch, exact_code, self.exact)
-            if outcome.kind == DIFFERS:
+            if outcome.kind in FAILURES:
                 outcome = self.once_defined(entry, launch, outcome)
+            if outcome.kind in FAILURES:
+                outcome = self.by_other_options(entry, launch, exact_code, self.exact, outcome)
             if outcome.kind != AGREES or launch is reference.launches[0]:
                 verdict = outcome
             if verdict.kind in FAILURES:
@@ -292,8 +283,9 @@ class Comparison:
         verdict.ratios = None
         if reference.measured and verdict.kind not in FAILURES:
             plain = self.check(entry, reference.measured, plain_code, self.plain)
-            if plain.kind == FAULTS:
-                return plain
+            if plain.kind == FAULTS and verdict.kind != AGREES_IF_DEFINED:
+                return self.by_other_options(entry, reference.measured, plain_code, self.plain,
+                                             plain)
             verdict.ratios = plain.ratios
         return verdict
 
@@ -307,18 +299,41 @@ class Comparison:
             kind = REFUSED
             codes = self.ours(self.exact), self.ours(self.plain)
         except Failure as error:
-            detail = str(error).replace("\n", "\n    ")
-            yield from (Verdict(f"{self.name}: {e.name}", kind, detail) for e in self.entries)
+            yield from self.without_culprit(kind, str(error).replace("\n", "\n    "))
             return
         yield from (self.judge(entry, *codes) for entry in self.entries)
 
+    def without_culprit(self, kind: str, message: str) -> Iterator[Verdict]:
+        """One function that is refused must not hide the rest of its module."""
+        named = re.search(r"in function '(.*?)': ", message)
+        if not named or (rest := with_trap_for(named[1], self.text)) == self.text:
+            yield from (Verdict(f"{self.name}: {e.name}", kind, message) for e in self.entries)
+            return
+        name = f"{self.name}: {named[1]}"
+        yield Verdict(name, kind, message)
+        others = Comparison(self.options, self.target, self.name, rest).verdicts()
+        yield from (verdict for verdict in others if verdict.name not in (name, name + CALLER))
+
 
 def compare_file(options: argparse.Namespace, target: Target, path: Path) -> list[Verdict]:
-    comparison = Comparison(options, target, path)
-    verdicts = list(comparison.verdicts())
+    name = str(path.relative_to(options.folder) if path != options.folder else path.name)
+    modules = [as_text(path).read_text(errors="replace")]
+    if options.functions:
+        modules = [as_text(saved_module(module)).read_text(errors="replace")
+                   for module in runnable_modules(modules[0], target.processor)]
+    comparisons = [Comparison(options, target, name, module) for module in modules]
+    verdicts = [verdict for comparison in comparisons for verdict in comparison.verdicts()]
     if not any(verdict.kind in FAILURES for verdict in verdicts):
-        shutil.rmtree(comparison.folder)
-    return verdicts
+        shutil.rmtree(comparisons[0].folder)
+    return [by_listed_cause(verdict, options.causes) for verdict in verdicts]
+
+
+def by_listed_cause(verdict: Verdict, causes: dict[str, str]) -> Verdict:
+    line = f"{verdict.name}: {verdict.kind}: {verdict.detail}"
+    for pattern, cause in causes.items():
+        if verdict.kind in FAILURES and fnmatchcase(line, pattern + "*"):
+            return Verdict(verdict.name, f"listed: {cause}", f"{verdict.kind}: {verdict.detail}")
+    return verdict
 
 
 def summarise(target: Target, verdicts: list[Verdict], worst: int) -> None:
@@ -341,6 +356,8 @@ def parse_options() -> argparse.Namespace:
     option("--filter", default="", metavar="REGEX", help="run only 'file: function' that match")
     option("--every", type=positive, default=1, metavar="N", help="run every Nth file")
     option("--functions", action="store_true", help="also call each function from a new kernel")
+    option("--random-bits", action="store_true", help="fill buffers with bits, not tame numbers")
+    option("--listed", type=Path, metavar="FILE", help="failures with a known cause, as TOML")
     option("--worst", type=int, default=0, metavar="N", help="list the N highest ratios")
     option("--brief", action="store_true", help="print one line for each failure")
     option("--set-aside", action="store_true", help="list what is set aside, too")
@@ -349,6 +366,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.mcpu:
         parser.error("--mcpu must name the processor that the IR is for")
+    listed = tomllib.loads(options.listed.read_text())["listed"] if options.listed else []
+    options.causes = {case: entry["cause"] for entry in listed for case in entry["cases"]}
     options.simulator_digest = hashlib.sha256(options.simulator.read_bytes()).hexdigest()
     return options
 

@@ -67,10 +67,15 @@ private:
     TAKE(Name, File.getSectionName(Header));
     if (Name == ".AMDGPU.config") {
       TAKE(Words, File.getSectionContents(Header));
-      for (size_t At = 0; At + 8 <= Words.size(); At += 8)
-        Object.ShaderRegisters.emplace(
-            support::endian::read32le(&Words[At]),
-            support::endian::read32le(&Words[At + 4]));
+      // Each function's registers end with a count of its spilled VGPRs.
+      constexpr U32 Last = 8;
+      auto &Sets = Object.ShaderRegisters;
+      for (size_t At = 0; At + 8 <= Words.size(); At += 8) {
+        if (Sets.back().contains(Last))
+          Sets.emplace_back();
+        Sets.back().emplace(support::endian::read32le(&Words[At]),
+                            support::endian::read32le(&Words[At + 4]));
+      }
     }
     if (!(Header.sh_flags & ELF::SHF_ALLOC))
       return Error::success();

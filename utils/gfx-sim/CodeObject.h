@@ -66,9 +66,9 @@ struct CodeObject {
   std::vector<Section> Sections;
   std::vector<Symbol> Symbols;
   std::vector<KernelInfo> Kernels;
-  /// A shader's hardware registers by byte address, from .AMDGPU.config or
-  /// from PAL's metadata.
-  std::map<U32, U32> ShaderRegisters;
+  /// Hardware registers by byte address: a set for each function that
+  /// .AMDGPU.config describes, or one from PAL's metadata.
+  std::vector<std::map<U32, U32>> ShaderRegisters{1};
 
   static llvm::Expected<CodeObject> read(llvm::StringRef File);
 

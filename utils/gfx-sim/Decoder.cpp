@@ -184,7 +184,7 @@ const Instruction *Decoder::fetch(U64 Address) {
   I.Name = canonicalName(First.Mnemonic);
   I.Immediate = First.immediate16();
 
-  Binder B{M.Cpu, M.Limits.WaveSize, First, I, I.Name};
+  Binder B{M.Cpu, M.Limits.WaveSize, M.Settings.ImageShape, First, I, I.Name};
   // The disassembler rounds a misaligned scalar tuple down, and says so.
   if (StringRef(Warnings).contains("aligned") ||
       StringRef(I.Text).contains("_Align2"))

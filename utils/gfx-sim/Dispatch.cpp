@@ -188,6 +188,7 @@ private:
     } else if (IsLds) {
       Lds = alignTo(Lds, std::clamp<U64>(Info.PointeeAlign, 16, 1 << 16));
       put(Kernarg, Info.Offset, Lds, Info.Size);
+      Limits.LaunchLds = std::min<U64>(Limits.LaunchLds, Lds);
       Lds += Given.Size;
     } else {
       put(Kernarg, Info.Offset, bufferAddress(Index), Info.Size);

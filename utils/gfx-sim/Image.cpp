@@ -175,9 +175,10 @@ void layOutAddress(Binder &B, ImageForm &F, ArrayRef<StringRef> Words) {
   auto StartWord = [&] { HalvesUsed += HalvesUsed % 2; };
   auto Has = [&](StringRef Word) { return is_contained(Words, Word); };
 
-  // On gfx9 the shape is in the descriptor, which is made up.
-  StringRef Shape =
-      B.S.modifier("dim").value_or(B.S.has("da") ? "2D_ARRAY" : "2D");
+  std::string Given = B.ImageShape.str();
+  if (B.S.has("da") && Given != "3D")
+    Given += "_ARRAY";
+  StringRef Shape = B.S.modifier("dim").value_or(Given);
   Shape.consume_front("SQ_RSRC_IMG_");
   const Dimension &Dim = *findByName(Dimensions, Shape);
   bool Narrow = B.S.has("a16");
@@ -197,7 +198,9 @@ void layOutAddress(Binder &B, ImageForm &F, ArrayRef<StringRef> Words) {
       Narrow);
   Add(Component::LevelClamp, 0, Has("cl"), Narrow);
   F.Compares = Has("c");
-  F.Derives = F.Sampler && !Has("l") && !Has("lz") && !Has("d") && !Has("cd");
+  // From gfx90a on, CDNA samples the first level alone.
+  F.Derives = F.Sampler && !B.Cpu.has(UnifiedFile) && !Has("l") && !Has("lz") &&
+              !Has("d") && !Has("cd");
 }
 
 } // namespace

@@ -140,6 +140,7 @@ struct Instruction {
 struct Binder {
   const Processor &Cpu;
   unsigned WaveSize;
+  llvm::StringRef ImageShape;
   const Statement &S;
   Instruction &I;
   llvm::StringRef Name;

@@ -4,6 +4,7 @@
 #include "Synthetic.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
 
 #include <cstring>
 
@@ -40,8 +41,20 @@ static U32 undefinedLdsWord(const Machine &M, U64 Address) {
   if (!M.synthetic())
     return junk(M.Settings.Seed, Address);
   // Made-up launches read much that was never written. Compilers lay a kernel's
-  // LDS out differently, so there the junk must not depend on the address.
-  return madeUpWord(*M.Settings.SyntheticSeed, M.ShaderStage ? Address : 0);
+  // variables out differently, so there the junk must not depend on the
+  // address.
+  if (!M.ShaderStage)
+    Address -= std::min<U64>(Address, M.Limits.LaunchLds);
+  return madeUpWord(*M.Settings.SyntheticSeed, Address);
+}
+
+/// Lists what changed in the LDS that the launch sizes, over earlier groups'.
+static void recordLds(Machine &M, const Group &G) {
+  for (U64 At = M.Limits.LaunchLds; At < M.Limits.LdsBytes; At += 4)
+    if (U32 Word = support::endian::read32le(&G.Lds[At]);
+        Word != undefinedLdsWord(M, At))
+      M.Recorded["lds+" + utohexstr(At - M.Limits.LaunchLds, true, 12)] =
+          hexWord(Word);
 }
 
 Wave::Wave(Machine &M, Group &G, unsigned Index)
@@ -169,6 +182,8 @@ void Machine::runGroup(unsigned NumWaves, function_ref<void(Wave &)> Prepare) {
   }
   for (const Wave &W : Waves)
     Result.Cycles = std::max(Result.Cycles, W.Cycles);
+  if (Settings.ListStores)
+    recordLds(*this, G);
 }
 
 Outcome Machine::finish() {

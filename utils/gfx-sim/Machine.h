@@ -25,6 +25,8 @@ struct Resources {
   /// The VGPRs that a shader part receives or returns.
   unsigned PassedVgprs = 0;
   U32 LdsBytes = 0, ScratchBytes = 0;
+  /// Where the LDS that the launch sizes starts.
+  U32 LaunchLds = ~0u;
   /// The MODE register at launch.
   U32 Mode = 0;
   /// Whether a group's waves may be served by different first-level caches.

@@ -115,7 +115,7 @@ void readPipeline(Cursor &In, CodeObject &Object) {
       return In.skip();
     In.each(msgpack::Type::Map, [&] {
       U32 Address = In.number() * 4;
-      Object.ShaderRegisters[Address] = In.number();
+      Object.ShaderRegisters.back()[Address] = In.number();
     });
   });
 }

@@ -75,14 +75,28 @@ private:
   const Options &Settings;
   U64 Seed;
   Stage Kind = Stage::Vertex;
+  std::map<U32, U32> Registers;
   Resources Limits;
   std::array<U32, 3> Block;
 
   U64 lanes() const { return U64(Block[0]) * Block[1] * Block[2]; }
 
   U32 setting(U32 Address) const {
-    auto Found = Object.ShaderRegisters.find(Address);
-    return Found == Object.ShaderRegisters.end() ? 0 : Found->second;
+    auto Found = Registers.find(Address);
+    return Found == Registers.end() ? 0 : Found->second;
+  }
+
+  /// Returns whether the registers are sure to be the entry's own. They do not
+  /// name their function, but come in the functions' order.
+  bool findRegisters() {
+    size_t Functions = 0, Earlier = 0;
+    for (const Symbol &S : Object.Symbols) {
+      Functions += S.IsFunction;
+      Earlier += S.IsFunction && S.Address < Entry.Address;
+    }
+    bool Sure = Functions == Object.ShaderRegisters.size();
+    Registers = Object.ShaderRegisters[Sure ? Earlier : 0];
+    return Sure;
   }
 
   void readRegisters() {
@@ -93,17 +107,15 @@ private:
     Limits.ScratchBytes = Settings.StackBytes;
     // As drivers set it: only single-precision denormals are flushed.
     Limits.Mode = 3 << DenormDouble | 1 << Dx10Clamp;
-    // The registers do not say which of several functions they describe.
-    bool Alone = count_if(Object.Symbols,
-                          [](const Symbol &S) { return S.IsFunction; }) == 1;
+    bool AreOwn = findRegisters();
     for (auto [Address, Named] : ResourceRegisters) {
-      if (!Object.ShaderRegisters.contains(Address))
+      if (!Registers.contains(Address))
         continue;
       Kind = Named;
       U32 Rsrc1 = setting(Address);
       if (Kind == Stage::Compute)
         Limits.Mode = modeFromRsrc1(Rsrc1);
-      if (!Alone)
+      if (!AreOwn)
         break;
       Limits.Vgprs = std::min<unsigned>(
           (field(Rsrc1, 0, 6) + 1) * Cpu.vgprEncodingGranule(Limits.WaveSize),

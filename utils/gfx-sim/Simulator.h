@@ -66,6 +66,8 @@ struct Options {
   U64 Seed = 1;
   /// Makes up the missing arguments and all memory, and looks for data races.
   std::optional<U64> SyntheticSeed;
+  /// On gfx9 the shape is in the descriptor, which is made up.
+  std::string ImageShape = "2D";
   bool ListStores = false;
   /// Some of IgnorableRules.
   std::vector<std::string> IgnoredRules;

@@ -54,6 +54,11 @@ cl::opt<U64> Synthetic(
 cl::opt<std::string> StoresPath("stores", cl::value_desc("FILE"),
                                 cl::desc("List everything stored or exported"),
                                 cl::cat(Category));
+cl::opt<std::string>
+    ImageShape("image-shape", cl::init(Options().ImageShape),
+               cl::value_desc("1D|2D|3D|2D_MSAA"),
+               cl::desc("The shape of made-up images on gfx9 (default 2D)"),
+               cl::cat(Category));
 
 cl::list<std::string> Ignored("ignore", cl::CommaSeparated,
                               cl::value_desc("RULE,..."),
@@ -172,7 +177,10 @@ Expected<Options> readOptions() {
   Options Settings{.StackBytes = Stack,
                    .MaxSteps = MaxSteps,
                    .Seed = Seed,
+                   .ImageShape = ImageShape,
                    .ListStores = !StoresPath.empty()};
+  if (!is_contained({"1D", "2D", "3D", "2D_MSAA"}, Settings.ImageShape))
+    return failure("--image-shape takes 1D, 2D, 3D or 2D_MSAA");
   for (const std::string &Rule : Ignored)
     if (!is_contained(IgnorableRules, Settings.IgnoredRules.emplace_back(Rule)))
       return failure("--ignore takes " + join(ArrayRef(IgnorableRules), ", ") +
