@@ -78,6 +78,16 @@ def without_poison(module: str) -> str:
             limit = f"call {kind} @llvm.umax({kind} {right}, {kind} {constant(kind, 1)})"
         return f"{name} = {limit}\n  {result} = {opcode} {kind} {left}, {name}"
 
+    def keep_in_range(conversion: re.Match[str]) -> str:
+        start, kind, value, result = conversion.groups()
+        name, largest = next(names), 2 ** (width(result) - 1) - 1
+        kept = value if start.endswith("fptosi") else f"{name}.size"
+        return (f"{name}.size = call {kind} @llvm.fabs({kind} {value})\n  "
+                f"{name}.limit = uitofp {result} {largest} to {kind}\n  "
+                f"{name}.fits = fcmp olt {kind} {name}.size, {name}.limit\n  "
+                f"{name} = select i1 {name}.fits, {kind} {kept}, {kind} 0.0\n  "
+                f"{start} {kind} {name} to {result}")
+
     for pattern, replacement in (
             (r" (?:nuw|nsw|exact|disjoint|nneg|samesign)(?= )|, !range !\d+", ""),
             (r"(@llvm\.(?:ctlz|cttz|abs)\..*i1) true", r"\1 false"),
@@ -87,6 +97,7 @@ def without_poison(module: str) -> str:
              r"= freeze \1 zeroinitializer")):
         module = re.sub(pattern, replacement, module)
     module = re.sub(rf"(%\S+) = (shl|[la]shr|[su]div|[su]rem) ({INTEGER}) (.*)", restrict, module)
+    module = re.sub(r"(%\S+ = fpto[su]i) (\w+) (%\S+) to (i\d+)", keep_in_range, module)
     return without_padding(module)
 
 

@@ -91,6 +91,10 @@ bool forwardsAcrossExec(const Pair &P) {
 
 /// Once the vector ALU has read a pair of SGPRs, it may miss a write to it.
 bool readsWatchedSgpr(const Pair &P) {
+  // llc's leaf functions return without awaiting the call's write of the
+  // return address.
+  if (P.First.Name == "s_swappc_b64")
+    return false;
   return any_of(P.First.Writes, [&](Range R) {
     return sgprPairs(R) & P.Start.PairsReadByValu &&
            overlap(R, P.Second.Reads, ordinarySgpr);
