@@ -40,7 +40,8 @@ LLC_EXACT = "-amdgpu-atomic-optimizer-strategy=None"
 LLC_ARRAYS_IN_MEMORY = ("-disable-promote-alloca-to-vector", "-disable-promote-alloca-to-lds")
 # With this pass, llc's whole-wave code gives other results than without it, or at -O0.
 LLC_WHOLE_WAVE = "-amdgpu-opt-vgpr-liverange=0"
-LLC_OTHER_WAYS = {"-O0": (0, []), "GlobalISel": (2, ["-global-isel"])}
+LLC_OTHER_WAYS: dict[str, tuple[int, list[str]]] = {
+    "-O0": (0, []), "GlobalISel": (2, ["-global-isel"])}
 
 AGREES = "agree"
 AGREES_OTHERWISE = "agree with llc's code from other options, which differs from its -O2"
