@@ -257,6 +257,9 @@ Refs AsmLowering::inlineAsm(const CallInst &Call) {
   }
   for (const Place &Written : concat<Place>(Plan->Results, Plan->Clobbers))
     B.noteWrite(Written.Register);
+  // Hand-written code often sets EXEC and does not list it as clobbered.
+  if (Asm->hasSideEffects() && Asm->getAsmString().contains("exec"))
+    B.noteWrite(reg::EXEC);
   const Refs Results = transfer(Op::inline_asm, std::move(*Plan), Args);
   unsigned Pointers = 0;
   for (auto [Result, Where, Output, Constraint] :

@@ -39,6 +39,7 @@ private:
   void widenSources();
   void copyEscapingValues();
   void endHelpersAfter(Ref Value);
+  std::vector<bool> findLostResults() const;
   void containLostResults();
   void releaseHelpers(uint32_t Index);
 
@@ -173,36 +174,52 @@ void LanePlanner::releaseHelpers(uint32_t Index) {
                  : Add(Op::and_i1, {Block.Condition, Live}));
 }
 
+/// The values that mean nothing in helpers, whichever path leads to them.
+std::vector<bool> LanePlanner::findLostResults() const {
+  std::vector<bool> Lost(G.Nodes.size());
+  // By variable: whether each value that it is set to is lost. A loop's header
+  // comes before its latch, so a change takes another round.
+  std::vector<std::optional<bool>> Held(G.Variables.size());
+  const auto IsLost = [&](Ref Value) -> bool { return Lost[Value]; };
+  for (bool Changed = true; std::exchange(Changed, false);) {
+    for (const GraphBlock &Block : G.Blocks) {
+      for (Ref Value : Block.Nodes) {
+        const Node &N = G[Value];
+        const ArrayRef<Ref> Args = G.args(Value);
+        if (N.Code == Op::set && Held[N.Imm].value_or(true)) {
+          Changed |= Held[N.Imm] && !IsLost(Args[0]);
+          Held[N.Imm] = IsLost(Args[0]);
+        }
+        if (excludesHelpers(Value))
+          Lost[Value] = true;
+        else if (N.Varies != Uniformity::Divergent || isWidened(Value))
+          continue;
+        else if (N.Code == Op::get)
+          Lost[Value] = Held[N.Imm].value_or(false);
+        else if (N.Code == Op::and_i1 || N.Code == Op::or_i1)
+          Lost[Value] = all_of(Args, IsLost);
+        else if (Args.size() == 3 && G[Args[0]].IsBool)
+          Lost[Value] = Lost[Args[0]] || (Lost[Args[1]] && Lost[Args[2]]);
+        else if (N.Code == Op::load || N.Code == Op::result ||
+                 !hasProperty(N.Code, property::Unshared))
+          Lost[Value] = any_of(Args, IsLost);
+      }
+    }
+  }
+  return Lost;
+}
+
 /// Helpers get no result from an atomic or a call. They must neither load from
 /// an address that comes from one, nor wait in a loop for it to be right.
 void LanePlanner::containLostResults() {
-  std::vector<bool> Lost(G.Nodes.size());
-  // By variable: whether each value that it has been set to so far is lost.
-  std::vector<std::optional<bool>> Held(G.Variables.size());
-  const auto IsLost = [&](Ref Value) -> bool { return Lost[Value]; };
-  for (auto [Index, Block] : enumerate(G.Blocks)) {
-    for (Ref Value : Block.Nodes) {
-      const Node &N = G[Value];
-      const ArrayRef<Ref> Args = G.args(Value);
-      if (N.Code == Op::set)
-        Held[N.Imm] = Held[N.Imm].value_or(true) && Lost[Args[0]];
-      if (excludesHelpers(Value))
-        Lost[Value] = true;
-      else if (N.Varies != Uniformity::Divergent || isWidened(Value))
-        continue;
-      else if (N.Code == Op::get)
-        Lost[Value] = Held[N.Imm].value_or(false);
-      else if (Args.size() == 3 && G[Args[0]].IsBool)
-        Lost[Value] = Lost[Args[0]] || (Lost[Args[1]] && Lost[Args[2]]);
-      else if (N.Code == Op::load || N.Code == Op::result ||
-               !hasProperty(N.Code, property::Unshared))
-        Lost[Value] = any_of(Args, IsLost);
-      if (Lost[Value] && N.Code == Op::load)
+  const std::vector<bool> Lost = findLostResults();
+  for (const GraphBlock &Block : G.Blocks)
+    for (Ref Value : Block.Nodes)
+      if (Lost[Value] && G[Value].Code == Op::load)
         Lanes.Modes[Value] = LaneMode::Exact;
-    }
+  for (auto [Index, Block] : enumerate(G.Blocks))
     if (Block.Condition && Lost[Block.Condition])
       releaseHelpers(Index);
-  }
 }
 
 Error LanePlanner::run() {

@@ -61,3 +61,14 @@ define amdgpu_kernel void @ballot_after_exec(ptr addrspace(1) %out) {
   store i32 %votes, ptr addrspace(1) %out
   ret void
 }
+
+; LAUNCH: exec_not_listed grid=1 block=32
+; OUT: i32 1
+define amdgpu_kernel void @exec_not_listed(ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %other = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %lane, i32 177, i32 15, i32 15, i1 true)
+  call void asm sideeffect "s_mov_b32 exec_lo, 1", ""()
+  %sum = add i32 %other, %lane
+  store i32 %sum, ptr addrspace(1) %out
+  ret void
+}
