@@ -34,6 +34,8 @@ METADATA = (
     ('!{!"m0"}',),
     ("!{}",),
 )
+# The verifier takes any metadata for these, but what llc does with a string is undefined.
+NAMED_BY_NODE = re.compile(r"_register$|reloc\.constant|alloc\.token|codeview\.annotation")
 OF_SHADERS = re.compile(
     r"amdgcn\.(exp($|\.)|interp|kill|wqm\.demote|init\.exec|ps\.|live|lds\.(p|d))"
 )
@@ -95,8 +97,7 @@ def modules(name: str, result: str, parameters: list[str]) -> Iterator[str]:
     count, _, fixed = intrinsics.declared(name)
     first = 15 if re.search(r"image\.(?!gather|atomic)|exp", name) else 4 if ".lds" in name else 1
     is_shader = OF_SHADERS.search(name)
-    # The verifier takes any metadata for the name of a register.
-    nodes_to_try = [('!{!"m0"}',)] if name.endswith("_register") else METADATA
+    nodes_to_try = [('!{!"m0"}',)] if NAMED_BY_NODE.search(name) else METADATA
     for constants in [first, 0], [0], [1], [2, 1]:
         for metadata in nodes_to_try if "metadata" in parameters else [()]:
             numbers, nodes = iter(constants + constants[-1:] * 20), iter(metadata + ("!{}",) * 4)
