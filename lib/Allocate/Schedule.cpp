@@ -29,6 +29,7 @@ private:
     return MF.Info.MaxVgprs + (Pressure.HasProducts ? MF.Info.MaxAgprs : 0);
   }
   int32_t limitFor(unsigned Waves) const;
+  int32_t withoutSaves(int32_t Limit) const;
   int32_t limitAmongProducts(uint32_t Block, int32_t Least,
                              int32_t Limit) const;
   void orderForPressure(uint32_t Block);
@@ -49,6 +50,17 @@ int32_t Scheduler::limitFor(unsigned Waves) const {
   Waves = std::max(std::min(Waves, MF.Info.MaxWaves), 1U);
   const int32_t Budget = std::min(Machine.vgprBudget(Waves), budget());
   return Budget - Slack - (Pressure.HasProducts ? Budget / TupleWaste : 0);
+}
+
+/// An early load is not worth a register that the prologue must save.
+int32_t Scheduler::withoutSaves(int32_t Limit) const {
+  if (MF.IsEntryPoint || Pressure.HasProducts)
+    return Limit;
+  const RegisterSet Preserved = MF.preserved();
+  int32_t Free = Limit;
+  for (int32_t Index = 0; Index < Limit; ++Index)
+    Free -= Preserved[reg::V0 + Index];
+  return Free;
 }
 
 /// Outside loops, a full register file risks more than it gains.
@@ -135,7 +147,8 @@ void Scheduler::run() {
   // No room for loads is worth being a SIMD's only wave.
   const unsigned Waves = std::max(WavesWith(std::max(Peak, Wanted) + 2 * Slack),
                                   std::min(WavesWith(Peak + Slack), 2U));
-  const Demand Limit{int32_t(MF.Info.MaxSgprs) - 3 * Slack, limitFor(Waves)};
+  const Demand Limit{int32_t(MF.Info.MaxSgprs) - 3 * Slack,
+                     withoutSaves(limitFor(Waves))};
   for (uint32_t Block = 0; Block != MF.Blocks.size(); ++Block)
     orderForLatency(Block, Limit);
 }
