@@ -6,6 +6,7 @@
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
@@ -67,7 +68,40 @@ Error inBitcode(MemoryBufferRef Input, Error Cause) {
       ": cannot read the bitcode: " + toString(std::move(Cause)));
 }
 
+/// The verifier looks for dozens of attributes by name at each call that has
+/// any. While this lives, a call of an intrinsic is without its function
+/// attributes if it has no others, and the verifier sees the same at another.
+class WithoutRepeatedAttributes {
+public:
+  explicit WithoutRepeatedAttributes(Module &M) {
+    for (Function &F : M) {
+      if (!F.getIntrinsicID())
+        continue;
+      AttributeList Seen;
+      for (const Use &Each : F.uses()) {
+        auto *Call = dyn_cast<CallInst>(Each.getUser());
+        if (!Call || !Call->isCallee(&Each) || Call->hasOperandBundles() ||
+            Call->getAttributes().getNumAttrSets() != 1 ||
+            std::exchange(Seen, Call->getAttributes()) != Call->getAttributes())
+          continue;
+        Removed.emplace_back(Call, Seen);
+        Call->setAttributes({});
+      }
+    }
+  }
+  WithoutRepeatedAttributes(const WithoutRepeatedAttributes &) = delete;
+  ~WithoutRepeatedAttributes() {
+    for (auto [Call, Attributes] : Removed)
+      Call->setAttributes(Attributes);
+  }
+
+private:
+  SmallVector<std::pair<CallInst *, AttributeList>, 64> Removed;
+};
+
 Error verify(Module &M) {
+  if (const WithoutRepeatedAttributes Lighter(M); !verifyModule(M))
+    return Error::success();
   std::string Report;
   raw_string_ostream OS(Report);
   bool BrokenDebugInfo = false;
