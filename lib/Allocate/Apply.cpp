@@ -25,6 +25,7 @@ private:
   void expandCopy(Operand To, Operand From);
   void expandAddress(Operand To, Operand Symbol);
   void addInIndexingMode(Inst *Move);
+  Operand assignedTo(Operand Virtual);
   void visit(Inst *I);
 
   MachineFunction &MF;
@@ -108,25 +109,28 @@ void Applier::expandAddress(Operand To, Operand Symbol) {
   add(Job::ScalarAddHigh, To.slice(1), {To.slice(1), MF.symbol(High)});
 }
 
+Operand Applier::assignedTo(Operand Virtual) {
+  Operand Reg = Operand::phys(Found.Assigned[Virtual.Value] + Virtual.Offset,
+                              Virtual.Size);
+  Reg.Mods = Virtual.Mods;
+  constexpr unsigned PerBank = reg::V0 - reg::S0;
+  static_assert(reg::S0 == 0 && reg::A0 == 2 * PerBank);
+  unsigned &Count = Highest[Reg.Value / PerBank];
+  if (Reg.Value >= reg::VCC && Reg.Value < reg::V0)
+    MF.Uses.UsesVcc = true;
+  else
+    Count = std::max(Count, Reg.Value % PerBank + Reg.Size);
+  return Reg;
+}
+
 void Applier::visit(Inst *I) {
   if (is_contained({Opcode::UNDEF, Opcode::KEEP_ALIVE, Opcode::SCHED_BARRIER,
                     Opcode::SCHED_GROUP},
                    I->Op))
     return;
-  for (Operand &Each : I->operands()) {
-    if (!Each.isVirt())
-      continue;
-    Each.Value = Found.Assigned[Each.Value] + Each.Offset;
-    Each.Offset = 0;
-    Each.Kind = OperandKind::Phys;
-    constexpr unsigned Firsts[] = {reg::S0, reg::V0, reg::A0};
-    const auto File = unsigned(MF.bankOf(Each));
-    if (Each.Value >= reg::VCC && Each.Value < reg::V0)
-      MF.Uses.UsesVcc = true;
-    else
-      Highest[File] =
-          std::max(Highest[File], Each.Value - Firsts[File] + Each.Size);
-  }
+  for (Operand &Each : I->operands())
+    if (Each.isVirt())
+      Each = assignedTo(Each);
   Location = I->Location;
   if (I->Op == Opcode::COPY)
     return expandCopy((*I)[0], (*I)[1]);
@@ -154,6 +158,7 @@ void Applier::addInIndexingMode(Inst *Move) {
 RegisterSet Applier::run() {
   for (MachineBlock &Block : MF.Blocks) {
     Insts.clear();
+    Insts.reserve(Block.Insts.size());
     for (Inst *I : Block.Insts)
       visit(I);
     Block.Insts = Insts;

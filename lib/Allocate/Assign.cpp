@@ -3,6 +3,8 @@
 
 #include "Allocate/Assign.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace gfxgen {
@@ -13,12 +15,31 @@ constexpr uint16_t Unassigned = VirtualRegister::Anywhere;
 constexpr unsigned ShortLife = 12;
 constexpr unsigned LongTuple = 8;
 
+/// A group's place in the order: by its rank, then by its first point.
+struct Turn {
+  static constexpr uint32_t NumRanks = 10;
+  uint32_t Rank, Start, Leader;
+};
+
+/// A stable counting sort, for keys below NumKeys.
+void sortBy(std::vector<Turn> &Turns, uint32_t Turn::*Key, uint32_t NumKeys) {
+  std::vector<uint32_t> Next(NumKeys + 1);
+  for (const Turn &Each : Turns)
+    ++Next[Each.*Key + 1];
+  std::partial_sum(Next.begin(), Next.end(), Next.begin());
+  std::vector<Turn> Sorted(Turns.size());
+  for (const Turn &Each : Turns)
+    Sorted[Next[Each.*Key]++] = Each;
+  Turns = std::move(Sorted);
+}
+
 class BankAssigner {
 public:
   BankAssigner(const Groups &All, const BankRules &Rules,
                std::vector<uint16_t> &Assigned)
       : All(All), MF(All.MF), Live(All.Live), Rules(Rules), Assigned(Assigned),
-        CalleeSaved(Rules.CalleeSaved), Taken(Live.BlockStarts.back()),
+        CalleeSaved(Rules.CalleeSaved),
+        Taken(Live.BlockStarts.back(), Rules.Reserved.endOfAbsent()),
         FirstHint(MF.Registers.size()), Hints(1) {}
   SmallVector<uint32_t> run();
 
@@ -37,7 +58,8 @@ private:
   }
   void addHints(const Liveness::Copy &Pair);
   bool isShortLived(Point Start, Point End) const;
-  std::vector<uint64_t> order() const;
+  std::vector<Turn> order() const;
+  bool isFree(uint32_t Leader, unsigned Reg) const;
   unsigned choose(uint32_t Leader);
   void take(uint32_t Leader, unsigned Reg);
 
@@ -75,9 +97,9 @@ bool BankAssigner::isShortLived(Point Start, Point End) const {
   return End <= *Next && 2 * (End - Start) < *Next - Next[-1];
 }
 
-/// Keys that hold a rank, then the first point, then the leader.
-std::vector<uint64_t> BankAssigner::order() const {
-  std::vector<uint64_t> Keys;
+std::vector<Turn> BankAssigner::order() const {
+  std::vector<Turn> Turns;
+  Turns.reserve(MF.Registers.size());
   for (auto [Leader, Reg] : enumerate(MF.Registers)) {
     if (Reg.File != Rules.File || (!Reg.HoldsLanes && !All.leads(Leader)))
       continue;
@@ -93,52 +115,72 @@ std::vector<uint64_t> BankAssigner::order() const {
     const bool ArrivesInPlace =
         Hint && Start < Live.BlockStarts[1] &&
         MF.Registers[Hints[Hint].Partner].Fixed != Unassigned;
-    uint64_t Rank = Reg.Size > 2 ? 3 : Reg.Size > 1 ? 4 : 5;
+    uint32_t Rank = Reg.Size > 2 ? 3 : Reg.Size > 1 ? 4 : 5;
     if (HasProducts)
       Rank += (isShortLived(Start, End) ? 4 : 0) - (Reg.Size >= LongTuple);
     if (Reg.isFixed() || Reg.HoldsLanes || ArrivesInPlace)
       Rank = !Reg.isFixed();
-    Keys.push_back(Rank << 60 | uint64_t(Start) << 30 | Leader);
+    Turns.emplace_back() = {Rank, Start, uint32_t(Leader)};
   }
-  std::ranges::sort(Keys);
-  return Keys;
+  sortBy(Turns, &Turn::Start, Live.BlockStarts.back());
+  sortBy(Turns, &Turn::Rank, Turn::NumRanks);
+  return Turns;
+}
+
+bool BankAssigner::isFree(uint32_t Leader, unsigned Reg) const {
+  for (unsigned Word = 0; Word != MF.Registers[Leader].Size; ++Word)
+    for (const Segment &Span : segmentsOf(Leader, Word))
+      if (!Taken.isFree(Span, Reg + Word))
+        return false;
+  return true;
 }
 
 unsigned BankAssigner::choose(uint32_t Leader) {
   const VirtualRegister &Reg = MF.Registers[Leader];
   const unsigned Align =
       MF.Machine.tupleAlignment(Rules.File == Bank::Scalar, Reg.Size);
+  // Most registers are ruled out all at once, and most others by one point.
   BankSet Blocked, Costly;
-  for (unsigned Word = 0; Word != Reg.Size; ++Word) {
+  Point Probe = 0;
+  unsigned ProbedWord = 0;
+  for (unsigned Word = Reg.Size; Word--;) {
     BankSet Found = Rules.Reserved;
     if (Rules.File == Bank::Scalar && Reg.Size > 2)
       Found.add(reg::VCC); // It is no part of a numbered tuple.
-    for (const Segment &Span : segmentsOf(Leader, Word))
-      Taken.collect(Span, Found);
+    if (ArrayRef<Segment> Own = segmentsOf(Leader, Word); !Own.empty()) {
+      Probe = Own.front().Start;
+      ProbedWord = Word;
+      Found |= Taken.takenAround(Probe);
+    }
     Blocked |= Found.movedDown(Word);
     Costly |= CalleeSaved.movedDown(Word);
   }
+  const auto IsFree = [&](unsigned First) {
+    return !Taken.isTaken(Probe, First + ProbedWord) && isFree(Leader, First);
+  };
   for (uint32_t Index = FirstHint[Leader]; Index; Index = Hints[Index].Next) {
     const Hint &Each = Hints[Index];
     const unsigned Wanted =
         Assigned[Each.Partner] + Each.Distance - Rules.First;
     if (Assigned[Each.Partner] != Unassigned && Wanted < BankSet::Size &&
-        Wanted % Align == 0 && !Blocked.has(Wanted))
+        !(Wanted & (Align - 1)) && !Blocked.has(Wanted) && IsFree(Wanted))
       return Wanted;
   }
   if (Reg.IsMask && !Blocked.has(reg::VCC)) {
     ArrayRef<Segment> Own = segmentsOf(Leader, 0);
-    if (Own.back().End - Own.front().Start <= ShortLife)
+    if (Own.back().End - Own.front().Start <= ShortLife && IsFree(reg::VCC))
       return reg::VCC;
   }
+  Costly |= Blocked;
   // Long tuples leave no gaps between them if they start at round numbers.
   if (Reg.Size % LongTuple == 0 && HasProducts)
-    if (const unsigned Round = (Costly |= Blocked).firstAbsent(LongTuple);
+    if (const unsigned Round = Costly.firstAbsent(LongTuple, IsFree);
         Round != BankSet::Size)
       return Round;
-  const unsigned Cheap = (Costly |= Blocked).firstAbsent(Align);
+  const unsigned Cheap = Costly.firstAbsent(Align, IsFree);
   const bool IsVcc = Rules.File == Bank::Scalar && Cheap >= reg::VCC;
-  return Cheap != BankSet::Size && !IsVcc ? Cheap : Blocked.firstAbsent(Align);
+  return Cheap != BankSet::Size && !IsVcc ? Cheap
+                                          : Blocked.firstAbsent(Align, IsFree);
 }
 
 void BankAssigner::take(uint32_t Leader, unsigned Reg) {
@@ -159,8 +201,7 @@ SmallVector<uint32_t> BankAssigner::run() {
     Taken.take(At, BankSet::of(MF.Calls[Index].Clobbered, Rules.First));
 
   SmallVector<uint32_t> Failed;
-  for (uint64_t Key : order()) {
-    const uint32_t Leader = Key & maskTrailingOnes<uint64_t>(30);
+  for (const auto [Rank, Start, Leader] : order()) {
     const unsigned Fixed = MF.Registers[Leader].Fixed;
     const unsigned Reg =
         Fixed == Unassigned ? choose(Leader) : Fixed - Rules.First;

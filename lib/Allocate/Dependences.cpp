@@ -91,7 +91,7 @@ void DependenceGraph::apply(MachineBlock &Block) {
       AddCopiesBefore(B.First);
     for (uint32_t Read : partOf(CopiesRead, &Bundle::FirstCopy, Index))
       AddCopy(Read);
-    append_range(Ordered, Insts.slice(B.First, B.End - B.First));
+    appendFew(Ordered, Insts.slice(B.First, B.End - B.First));
   }
   AddCopiesBefore(Insts.size());
   Block.Insts = std::move(Ordered);
@@ -184,7 +184,7 @@ void DependenceFinder::setValue(uint32_t Unit, uint32_t Value) {
 uint32_t DependenceFinder::valueOf(uint32_t Unit, bool IsVector) {
   if (Units[Unit].Value < FirstValue) {
     setValue(Unit, Code->Values.size());
-    Code->Values.push_back({None, 0, IsVector});
+    Code->Values.emplace_back() = {None, 0, IsVector};
     LastReaders.push_back(None);
   }
   return Units[Unit].Value - FirstValue;
@@ -306,7 +306,7 @@ void DependenceFinder::addWrite(const Inst &I, Operand Def, uint32_t Position) {
       setValue(Unit, Units[Pressure.unitOf(I[1]) + Word].Value - FirstValue);
     } else if (!Reg.IsVariable) {
       setValue(Unit, Code->Values.size());
-      Code->Values.push_back({Current, 0, Reg.File != Bank::Scalar});
+      Code->Values.emplace_back() = {Current, 0, Reg.File != Bank::Scalar};
       LastReaders.push_back(None);
     }
   }
@@ -457,9 +457,12 @@ static void sortPreds(std::vector<Dependence> &Preds, size_t First) {
 
 void DependenceFinder::addBundle(uint32_t First, uint32_t End) {
   Current = Code->Bundles.size();
-  Bundle &B = Code->Bundles.emplace_back(
-      Bundle{First, End, uint32_t(Code->Preds.size()), 0,
-             uint32_t(Code->Reads.size()), uint32_t(Code->CopiesRead.size())});
+  Bundle &B = Code->Bundles.emplace_back();
+  B.First = First;
+  B.End = End;
+  B.FirstPred = Code->Preds.size();
+  B.FirstRead = Code->Reads.size();
+  B.FirstCopy = Code->CopiesRead.size();
   for (uint32_t Position = First; Position != End; ++Position) {
     const Inst &I = *Code->Insts[Position];
     const InstrInfo &Info = MF.Machine.info(I.Op);

@@ -110,9 +110,10 @@ public:
   /// Counts a bundle's reads as done, and returns how it changes the pressure.
   Demand retire(uint32_t Index) {
     Demand Change = (*Code)[Index].Defines;
-    for (uint32_t Value : Code->readsOf(Index))
-      if (!--Left[Value])
-        --(Code->Values[Value].IsVector ? Change.Vectors : Change.Scalars);
+    for (uint32_t Value : Code->readsOf(Index)) {
+      const bool Dies = !--Left[Value], IsVector = Code->Values[Value].IsVector;
+      Change += {-(Dies && !IsVector), -(Dies && IsVector)};
+    }
     return Change;
   }
   void recall(uint32_t Index) {

@@ -126,11 +126,12 @@ Groups::Groups(const MachineFunction &MF, Liveness &Live, bool Splits)
     : MF(MF), Live(Live) {
   Members.reserve(MF.Registers.size());
   for (uint32_t Reg = 0; Reg != MF.Registers.size(); ++Reg)
-    Members.push_back({Reg, 0});
+    Members.emplace_back() = {Reg, 0};
   Columns.reserve(Live.FirstUnit.back());
   for (uint32_t Unit = 0; Unit != Live.FirstUnit.back(); ++Unit) {
     MutableArrayRef<Segment> Own = Live.segmentsOf(Unit);
-    Columns.push_back({Own.data(), uint32_t(Own.size()), uint32_t(Own.size())});
+    Columns.emplace_back() = {Own.data(), uint32_t(Own.size()),
+                              uint32_t(Own.size())};
   }
   const auto CrossesBorder = [&](const Liveness::Copy &Each) {
     return MF.bankOf(Each.To) == Bank::Vector &&

@@ -1,5 +1,5 @@
-// Which registers of one bank are taken at each point. A tree over the points
-// answers for all registers at once, in time logarithmic in a segment's length.
+// Which registers of one bank are taken at each point, with a bit for each. A
+// word holds one register at a run of points, so most segments lie in one word.
 
 #ifndef GFXGEN_ALLOCATE_LIVEREGMATRIX_H
 #define GFXGEN_ALLOCATE_LIVEREGMATRIX_H
@@ -48,76 +48,77 @@ struct BankSet {
       Count += std::popcount(Word);
     return Count;
   }
-  /// The first multiple of Align, a power of two, that is not in the set; or
-  /// Size.
-  unsigned firstAbsent(unsigned Align) const {
-    const uint64_t Multiples = ~uint64_t(0) / ((1U << Align) - 1);
+  /// One more than the highest register that is not in the set.
+  unsigned endOfAbsent() const {
+    for (unsigned Index = Words.size(); Index--;)
+      if (~Words[Index])
+        return Index * 64 + std::bit_width(~Words[Index]);
+    return 0;
+  }
+  /// The first multiple of Align, a power of two, that is not in the set and
+  /// that Accepts; or Size.
+  unsigned firstAbsent(unsigned Align, auto Accepts) const {
+    uint64_t Multiples = ~uint64_t(0);
+    if (Align > 1)
+      Multiples /= (1U << Align) - 1;
     for (unsigned Index = 0; Index != Words.size(); ++Index)
-      if (uint64_t Absent = ~Words[Index] & Multiples)
-        return Index * 64 + std::countr_zero(Absent);
+      for (uint64_t Left = ~Words[Index] & Multiples; Left; Left &= Left - 1)
+        if (const unsigned Reg = Index * 64 + std::countr_zero(Left);
+            Accepts(Reg))
+          return Reg;
     return Size;
   }
 };
 
 class LiveRegMatrix {
 public:
-  explicit LiveRegMatrix(Point NumPoints) {
-    uint32_t Total = 0;
-    for (uint32_t Count = NumPoints; Count > 1 || !NumLevels;
-         Count = (Count + Mask) >> Shift)
-      LevelStart[NumLevels++] = std::exchange(Total, Total + Count);
-    LevelStart[NumLevels] = Total;
-    Somewhere.resize(Total);
-    Throughout.resize(Total - NumPoints);
-  }
+  /// Registers from NumRegs on are not recorded, and must not be asked about.
+  LiveRegMatrix(Point NumPoints, unsigned NumRegs)
+      : NumRegs(NumRegs), Full(NumPoints / Run + 1),
+        Words(Full.size() * NumRegs) {}
 
-  /// Adds to Found the registers that are taken anywhere in Span.
-  void collect(const Segment &Span, BankSet &Found) {
-    walk(Span, [&](uint32_t Node, bool Covered) {
-      Found |= Covered ? Somewhere[Node] : Throughout[Node - LevelStart[1]];
+  /// Some of the registers that are taken at a point: those of long lives.
+  const BankSet &takenAround(Point At) const { return Full[At / Run]; }
+  bool isTaken(Point At, unsigned Reg) const {
+    return Words[size_t(At / Run) * NumRegs + Reg] >> At % Run & 1;
+  }
+  bool isFree(const Segment &Span, unsigned Reg) const {
+    return allRuns(Span, [&](size_t Index, uint64_t Points) {
+      return !(Words[Index * NumRegs + Reg] & Points);
     });
   }
   void take(const Segment &Span, unsigned Reg) {
-    walk(Span, [&](uint32_t Node, bool Covered) {
-      Somewhere[Node].add(Reg);
-      if (Covered && Node >= LevelStart[1])
-        Throughout[Node - LevelStart[1]].add(Reg);
+    if (Reg >= NumRegs)
+      return;
+    allRuns(Span, [&](size_t Index, uint64_t Points) {
+      if ((Words[Index * NumRegs + Reg] |= Points) == AllPoints)
+        Full[Index].add(Reg);
+      return true;
     });
   }
   void take(Point At, const BankSet &Regs) {
-    walk({At, At + 1, 0},
-         [&](uint32_t Node, bool) { Somewhere[Node] |= Regs; });
+    uint64_t *Row = Words.data() + size_t(At / Run) * NumRegs;
+    for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
+      Row[Reg] |= uint64_t(Regs.has(Reg)) << At % Run;
   }
 
 private:
-  static constexpr unsigned Shift = 3, Mask = (1 << Shift) - 1;
+  static constexpr unsigned Run = 64;
+  static constexpr uint64_t AllPoints = ~uint64_t(0);
 
-  /// Visits the nodes that make up Span, and the ancestors of its two ends.
-  template <typename Visitor> void walk(const Segment &Span, Visitor Visit) {
-    uint32_t Low = Span.Start, High = Span.End;
-    uint32_t First = Low, Last = High - 1;
-    for (unsigned Level = 0; Level != NumLevels; ++Level) {
-      const uint32_t Base = LevelStart[Level];
-      if (Level) {
-        First >>= Shift;
-        Last >>= Shift;
-        Visit(Base + First, false);
-        if (Last != First)
-          Visit(Base + Last, false);
-      }
-      const bool IsTop = Level + 1 == NumLevels;
-      for (; Low < High && (IsTop || Low & Mask); ++Low)
-        Visit(Base + Low, true);
-      while (Low < High && High & Mask)
-        Visit(Base + --High, true);
-      Low >>= Shift;
-      High >>= Shift;
-    }
+  /// Whether Holds(Index, Points) for each run that Span meets.
+  static bool allRuns(const Segment &Span, auto Holds) {
+    const Point Last = Span.End - 1;
+    uint64_t Points = AllPoints << Span.Start % Run;
+    for (size_t Index = Span.Start / Run; Index < Last / Run; ++Index)
+      if (!Holds(Index, std::exchange(Points, AllPoints)))
+        return false;
+    return Holds(Last / Run, Points & AllPoints >> (Run - 1 - Last % Run));
   }
 
-  uint32_t LevelStart[32 / Shift + 2] = {};
-  unsigned NumLevels = 0;
-  std::vector<BankSet> Somewhere, Throughout;
+  const unsigned NumRegs;
+  std::vector<BankSet> Full;   ///< By run: those taken at all of its points.
+  std::vector<uint64_t> Words; ///< By run, then by register.
 };
 
 } // namespace gfxgen

@@ -106,7 +106,7 @@ private:
   };
 
   void addLocal(uint32_t Unit, Segment Span, uint32_t Block) {
-    Locals.push_back({Span, Block, States[Unit].FirstLocal});
+    Locals.emplace_back() = {Span, Block, States[Unit].FirstLocal};
     States[Unit].FirstLocal = Locals.size() - 1;
   }
   bool isTracked(Operand Reg) const {
@@ -119,7 +119,9 @@ private:
   uint32_t outermostLoopWithoutDefs(uint32_t Block) const;
   Segment hullOf(uint32_t Unit) const;
   void traceBack(uint32_t Unit, const Predecessors &Graph);
+  void addSegment(uint32_t Unit, const Segment &Own);
   void collect(uint32_t Unit, const VirtualRegister &Reg);
+  void collectAcrossBlocks(uint32_t Unit, const VirtualRegister &Reg);
 
   const MachineFunction &MF;
   Liveness &Live;
@@ -160,10 +162,10 @@ void LivenessBuilder::visitDefs(const Inst &I, Point At, uint32_t Block,
                       MF.Registers[From.Value].IsWholeWave <=
                           MF.Registers[I[0].Value].IsWholeWave;
   if (Shares)
-    Live.Copies.push_back({I[0], From, MF.Blocks[Block].LoopDepth});
+    Live.Copies.emplace_back() = {I[0], From, MF.Blocks[Block].LoopDepth};
   else if (Info.NumOperands == 4 && Info.NumDefs == 1 && Info.NumForms > 1 &&
            Info.is(trait::Commutes) && I[3].isVirt() && I[3].Size == I[0].Size)
-    Live.Preferences.push_back({I[0], I[3], 0});
+    Live.Preferences.emplace_back() = {I[0], I[3], 0};
   for (Operand Def : I.defs()) {
     if (!isTracked(Def))
       continue;
@@ -191,6 +193,7 @@ void LivenessBuilder::walkBlock(uint32_t Block) {
   Depth = std::min<uint32_t>(MF.Blocks[Block].LoopDepth, UINT8_MAX);
   Point At = Live.BlockStarts[Block + 1];
   const uint32_t FirstWaiting = MF.Blocks[Block].FirstWaiting;
+  const bool MayReadLate = runsInTwoPasses(MF.Machine);
   std::pair<Point, Point> InactiveWrites;
   for (const Inst *I : reverse(MF.Blocks[Block].Insts)) {
     if (FirstWaiting && MF.writesInactiveLanes(*I))
@@ -203,7 +206,8 @@ void LivenessBuilder::walkBlock(uint32_t Block) {
       Operand Use = (*I)[Index];
       if (!isTracked(Use))
         continue;
-      const Point Until = At + isReadAfterMaskResult(MF, *I, Index);
+      const Point Until =
+          At + (MayReadLate && isReadAfterMaskResult(MF, *I, Index));
       Use = partRead(Use);
       for (uint32_t Unit = Live.unitOf(Use), End = Unit + Use.Size; Unit != End;
            ++Unit) {
@@ -285,7 +289,7 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
     }
     const uint32_t Block = Work.back();
     Work.pop_back();
-    append_range(Exposed, Marks[Block].Exposed);
+    appendFew(Exposed, Marks[Block].Exposed);
     for (uint32_t Pred : Graph.of(Block)) {
       BlockMark &Mark = Marks[Pred];
       if (std::exchange(Mark.LiveOut, Unit) == Unit)
@@ -308,23 +312,44 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
           Live.Segments.size() > First + NumLocals)
         Last.Start = Live.BlockStarts[Pred];
       else
-        Live.Segments.push_back(
-            {Live.BlockStarts[Pred], End, States[Unit].Root});
+        Live.Segments.emplace_back() = {Live.BlockStarts[Pred], End,
+                                        States[Unit].Root};
       if (std::exchange(Marks[Pred].LiveIn, Unit) != Unit)
         Work.push_back(Pred);
     }
   }
 }
 
+void LivenessBuilder::addSegment(uint32_t Unit, const Segment &Own) {
+  const uint32_t Source = Own.Value & ~CopiedFrom;
+  const bool Inherits =
+      Own.Value != None && Own.Value & CopiedFrom && hasOneValue(Source);
+  Live.Segments.emplace_back() = {Own.Start, Own.End,
+                                  States[Inherits ? Source : Unit].Root};
+}
+
 void LivenessBuilder::collect(uint32_t Unit, const VirtualRegister &Reg) {
+  Live.Units[Unit].FirstSegment = Live.Segments.size();
+  if (States[Unit].FirstLocal == None)
+    return;
+  // Most units are written once, and read only in that block.
+  if (const Local &First = Locals[States[Unit].FirstLocal];
+      First.Next == None && First.Span.Value != None)
+    addSegment(Unit, First.Span);
+  else
+    collectAcrossBlocks(Unit, Reg);
+}
+
+void LivenessBuilder::collectAcrossBlocks(uint32_t Unit,
+                                          const VirtualRegister &Reg) {
   const bool InLanes = Reg.File != Bank::Scalar;
   const Predecessors &Graph = InLanes && !Reg.IsWholeWave ? Lanes : Wave;
   auto &Segments = Live.Segments;
-  const size_t First = Live.Units[Unit].FirstSegment = Segments.size();
+  const size_t First = Segments.size();
   DefiningBlocks.clear();
   for (uint32_t Index = States[Unit].FirstLocal; Index != None;
        Index = Locals[Index].Next) {
-    auto [Span, Block, Next] = Locals[Index];
+    const auto &[Span, Block, Next] = Locals[Index];
     if (Span.Value == None) {
       Marks[Block].LiveIn = Unit;
       Work.push_back(Block);
@@ -333,15 +358,9 @@ void LivenessBuilder::collect(uint32_t Unit, const VirtualRegister &Reg) {
       Marks[Block].Defines = Unit;
       Marks[Block].LastDefinition = Segments.size();
     }
-    const uint32_t Source = Span.Value & ~CopiedFrom;
-    const bool Inherits =
-        Span.Value != None && Span.Value & CopiedFrom && hasOneValue(Source);
-    Span.Value = States[Inherits ? Source : Unit].Root;
-    Segments.push_back(Span);
+    addSegment(Unit, Span);
   }
   NumLocals = Segments.size() - First;
-  if (NumLocals < 2 && Work.empty())
-    return;
   Exposed.clear();
   traceBack(Unit, Graph);
   // Waiting lanes hold a value of their own there, which no copy shares.
@@ -377,7 +396,8 @@ void LivenessBuilder::run() {
   Live.Units.resize(NumUnits + 1);
   States.resize(NumUnits);
   Locals.reserve(NumUnits * 3 / 2);
-  Live.Segments.reserve(NumUnits * 3 / 2);
+  Live.Segments.reserve(NumUnits * 2);
+  Live.BlockStarts.reserve(MF.Blocks.size() + 1);
 
   Point Next = 0;
   for (const MachineBlock &Block : MF.Blocks) {

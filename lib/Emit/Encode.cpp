@@ -29,7 +29,7 @@ template <size_t NumOperands> struct LooseInst {
   std::array<Operand, NumOperands> Operands;
 };
 
-constexpr size_t TextBufferBytes = 1024;
+constexpr size_t TextBufferBytes = 1024, UsualLineBytes = 48;
 
 struct Branch {
   uint32_t Block;
@@ -74,6 +74,7 @@ private:
 
   const MachineFunction &MF;
   const Target &T;
+  const Opcode ReadPc = T.opcode(Job::ReadPc);
   unsigned Number;
   EncodedFunction Result;
   raw_string_ostream OS;
@@ -144,10 +145,9 @@ void Encoder::endLine(ArrayRef<uint32_t> Listed) {
   if (Text == TextKind::Listing) {
     OS << " ;";
     for (uint32_t Word : Listed) {
-      char Digits[9] = {' '};
-      for (unsigned Index = 8; Index; --Index, Word >>= 4)
-        Digits[Index] = hexdigit(Word & 15);
-      OS << StringRef(Digits, sizeof(Digits));
+      OS << ' ';
+      for (unsigned Shift = 32; Shift;)
+        OS << hexdigit(Word >> (Shift -= 4) & 15);
     }
   }
   OS << '\n';
@@ -165,7 +165,7 @@ void Encoder::encode(const Inst &I) {
     Words.push_back(Bits[Index]);
   if (M.Literal)
     addLiteral(M);
-  if (I.Op == T.opcode(Job::ReadPc))
+  if (I.Op == ReadPc)
     PcWord = Words.size();
   if (Text == TextKind::None)
     return;
@@ -235,7 +235,7 @@ void Encoder::encodeLongBranch(const Inst &I, Branch &B) {
   };
   if (!Info.is(trait::IsJump))
     encode(Info.Swapped, 0, Operand::imm(Waits ? 7 : 5));
-  encode(T.opcode(Job::ReadPc), 1, Pair);
+  encode(ReadPc, 1, Pair);
   B.From = Words.size();
   Settle();
   // Until the distance is known, any literal of its sign holds its place.
@@ -352,6 +352,7 @@ Expected<EncodedFunction> Encoder::run(TextKind Wanted) {
   Text = Wanted;
   if (Text != TextKind::None) {
     OS.SetBufferSize(TextBufferBytes);
+    Result.Text.reserve(UsualLineBytes * Count);
     findLabels();
   }
   do

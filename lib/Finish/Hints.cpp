@@ -100,7 +100,7 @@ size_t HintWriter::addVector(ArrayRef<Inst *> Rest) {
   (IsSlow ? Transcendental : Vector).push(*Rest[0]);
   if (IsPair)
     Vector.join(*Rest[1]);
-  append_range(Out, Issued);
+  appendFew(Out, Issued);
   ++Since;
   return Issued.size();
 }
@@ -125,7 +125,7 @@ size_t HintWriter::addOthers(ArrayRef<Inst *> Rest) {
       ++Count;
   if (Count >= L.ShortestClause)
     Out.push_back(MF.create(Job::Clause, {}, Operand::imm(Count - 1)));
-  append_range(Out, Rest.take_front(Count));
+  appendFew(Out, Rest.take_front(Count));
   ++Since;
   // What sends registers elsewhere waits for all results, and so may a wait.
   if (T.info(Rest[0]->Op).RunsOn != Unit::SALU) {

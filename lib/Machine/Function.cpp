@@ -6,16 +6,15 @@ using namespace llvm;
 
 namespace gfxgen {
 
-bool MachineFunction::writesInactiveLanes(const Inst &I) const {
-  if (I.Op != Opcode::INLINE_ASM)
-    return Machine.info(I.Op).is(trait::IgnoresExec);
-  for (unsigned Index = 0; Index != NumOpcodes; ++Index) {
-    const InstrInfo &Info = Machine.info(Opcode(Index));
-    if (Info.Available && Info.is(trait::IgnoresExec) &&
-        AsmTexts[I.Extra].contains_insensitive(Info.name()))
-      return true;
-  }
-  return false;
+bool MachineFunction::mayIgnoreExec(StringRef Assembly) const {
+  if (IgnoringExec.empty())
+    for (unsigned Index = 0; Index != NumOpcodes; ++Index)
+      if (const InstrInfo &Info = Machine.info(Opcode(Index));
+          Info.Available && Info.is(trait::IgnoresExec))
+        IgnoringExec.push_back(Info.name());
+  return any_of(IgnoringExec, [&](StringRef Name) {
+    return Assembly.contains_insensitive(Name);
+  });
 }
 
 } // namespace gfxgen

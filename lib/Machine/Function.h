@@ -5,6 +5,7 @@
 
 #include "Machine/FunctionBase.h"
 #include "Machine/Inst.h"
+#include "Support/Copy.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -75,16 +76,14 @@ struct MachineFunction : FunctionBase {
 
   /// A new instruction whose operands are all None, in no block yet.
   Inst *allocate(Opcode Op, unsigned NumDefs, unsigned NumOperands) {
-    void *Memory = Arena.Allocate(sizeof(Inst) + NumOperands * sizeof(Operand),
-                                  alignof(Inst));
-    auto *New = new (Memory) Inst{Op, uint8_t(NumDefs), uint8_t(NumOperands)};
+    Inst *New = allocateHead(Op, NumDefs, NumOperands);
     std::uninitialized_default_construct_n(New->begin(), NumOperands);
     return New;
   }
   Inst *create(Opcode Op, llvm::ArrayRef<Operand> Defs,
                llvm::ArrayRef<Operand> Sources) {
-    Inst *New = allocate(Op, Defs.size(), Defs.size() + Sources.size());
-    llvm::copy(Sources, llvm::copy(Defs, New->begin()));
+    Inst *New = allocateHead(Op, Defs.size(), Defs.size() + Sources.size());
+    copyFew(Sources, copyFew(Defs, New->begin()));
     return New;
   }
   Inst *create(Job What, llvm::ArrayRef<Operand> Defs,
@@ -93,11 +92,15 @@ struct MachineFunction : FunctionBase {
   }
   Operand newRegister(Bank File, unsigned Size,
                       unsigned Fixed = VirtualRegister::Anywhere) {
-    Registers.push_back({File, uint8_t(Size), uint16_t(Fixed)});
+    Registers.emplace_back() = {File, uint8_t(Size), uint16_t(Fixed)};
     return Operand::virt(Registers.size() - 1, Size);
   }
   /// Whether an instruction may write vector registers in inactive lanes.
-  bool writesInactiveLanes(const Inst &I) const;
+  bool writesInactiveLanes(const Inst &I) const {
+    return I.Op == Opcode::INLINE_ASM
+               ? mayIgnoreExec(AsmTexts[I.Extra])
+               : Machine.info(I.Op).is(trait::IgnoresExec);
+  }
   Bank bankOf(Operand Reg) const {
     if (Reg.isVirt())
       return Registers[Reg.Value].File;
@@ -105,6 +108,17 @@ struct MachineFunction : FunctionBase {
            : Reg.Value >= reg::V0 ? Bank::Vector
                                   : Bank::Scalar;
   }
+
+private:
+  Inst *allocateHead(Opcode Op, unsigned NumDefs, unsigned NumOperands) {
+    void *Memory = Arena.Allocate(sizeof(Inst) + NumOperands * sizeof(Operand),
+                                  alignof(Inst));
+    return new (Memory) Inst{Op, uint8_t(NumDefs), uint8_t(NumOperands)};
+  }
+  bool mayIgnoreExec(llvm::StringRef Assembly) const;
+
+  /// The names of the instructions that ignore EXEC, once assembly has asked.
+  mutable std::vector<llvm::StringRef> IgnoringExec;
 };
 
 } // namespace gfxgen

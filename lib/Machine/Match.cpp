@@ -145,41 +145,10 @@ bool Match::mirrorHalf(const Target &T) {
   return false;
 }
 
-uint32_t Match::valueOf(const Field &F) const {
-  if (F.Kind == FieldKind::Flags)
-    return Flags;
-  if (F.Kind == FieldKind::Text)
-    return 0;
-  const MatchedOperand &Given = Operands[F.Operand];
-  switch (F.Kind) {
-  case FieldKind::Code:
-    return Given.Op.isNone() ? F.Value : Given.Code;
-  case FieldKind::IsAgpr:
-    return Given.Classes == accept::Agpr;
-  case FieldKind::IsScalar:
-    return !(Given.Classes & accept::Vgpr);
-  case FieldKind::IsPresent:
-    return !Given.Op.isNone();
-  case FieldKind::IsOneOf:
-    return F.Value >> (Given.Op.Value & 31) & 1;
-  case FieldKind::Has:
-    return (Given.Op.Mods & F.Value) != 0;
-  case FieldKind::Lacks:
-    return (Given.Op.Mods & F.Value) == 0;
-  case FieldKind::Selection:
-    // The hardware has the whole register last, and we have it first.
-    return (((Given.Op.Mods & mod::SelectMask) >> mod::SelectShift) + 6) % 7;
-  case FieldKind::Distance:
-    return Given.Op.isImm() ? Given.Op.Value : 0;
-  default:
-    return Given.Op.Value;
-  }
-}
-
 bool isReadAfterMaskResult(const MachineFunction &MF, const Inst &I,
                            unsigned Index) {
   const Target &T = MF.Machine;
-  if (T.maskSize() == 1 || !T.has(Feature::TwoPassWaves))
+  if (!runsInTwoPasses(T))
     return false;
   const InstrInfo &Info = T.info(I.Op);
   return Info.RunsOn == Unit::VALU && Index >= Info.NumDefs &&

@@ -55,6 +55,37 @@ private:
   void exchangeSources(const InstrInfo &Mirror);
 };
 
+inline uint32_t Match::valueOf(const Field &F) const {
+  if (F.Kind == FieldKind::Flags)
+    return Flags;
+  if (F.Kind == FieldKind::Text)
+    return 0;
+  const MatchedOperand &Given = Operands[F.Operand];
+  switch (F.Kind) {
+  case FieldKind::Code:
+    return Given.Op.isNone() ? F.Value : Given.Code;
+  case FieldKind::IsAgpr:
+    return Given.Classes == accept::Agpr;
+  case FieldKind::IsScalar:
+    return !(Given.Classes & accept::Vgpr);
+  case FieldKind::IsPresent:
+    return !Given.Op.isNone();
+  case FieldKind::IsOneOf:
+    return F.Value >> (Given.Op.Value & 31) & 1;
+  case FieldKind::Has:
+    return (Given.Op.Mods & F.Value) != 0;
+  case FieldKind::Lacks:
+    return (Given.Op.Mods & F.Value) == 0;
+  case FieldKind::Selection:
+    // The hardware has the whole register last, and we have it first.
+    return (((Given.Op.Mods & mod::SelectMask) >> mod::SelectShift) + 6) % 7;
+  case FieldKind::Distance:
+    return Given.Op.isImm() ? Given.Op.Value : 0;
+  default:
+    return Given.Op.Value;
+  }
+}
+
 using PairVisitor = llvm::function_ref<void(const Match &X, const Match &Y)>;
 
 /// Whether two instructions in a row can be one dual instruction. If so, Visit
@@ -69,6 +100,10 @@ inline uint32_t literalBits(Operand Constant, OperandType Type) {
 /// The classes (`accept::`) of an operand in the place that Info describes.
 unsigned classify(const MachineFunction &MF, Operand Op,
                   const OperandInfo &Info);
+
+inline bool runsInTwoPasses(const Target &T) {
+  return T.maskSize() == 2 && T.has(Feature::TwoPassWaves);
+}
 
 /// Whether operand Index is still read after I has written part of its lane
 /// mask, so that the two must not share a register. A wave of 64 lanes runs as

@@ -1,6 +1,5 @@
 #include "Machine/Syntax.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -11,13 +10,17 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
-StringRef text(uint32_t Offset) { return tables::Strings + Offset; }
+/// For a few characters, this is faster than measuring and copying them.
+void printShort(raw_ostream &OS, const char *Text) {
+  for (; *Text; ++Text)
+    OS << *Text;
+}
 
 /// A stream's own operator takes several times as long.
 template <int Base = 10> void printNumber(raw_ostream &OS, auto Value) {
   char Digits[12];
-  const char *End = std::to_chars(Digits, std::end(Digits), Value, Base).ptr;
-  OS << StringRef(Digits, End - Digits);
+  *std::to_chars(Digits, std::end(Digits) - 1, Value, Base).ptr = 0;
+  printShort(OS, Digits);
 }
 
 void printHex(raw_ostream &OS, uint32_t Value) {
@@ -25,31 +28,40 @@ void printHex(raw_ostream &OS, uint32_t Value) {
 }
 
 /// Writes Template with Value in place of "{}" or "{x}".
-void fill(raw_ostream &OS, StringRef Template, int32_t Value) {
-  auto [Before, Rest] = Template.split('{');
-  OS << Before;
-  if (Rest.consume_front("x}"))
-    printHex(OS, Value);
-  else if (Rest.consume_front("}"))
-    printNumber(OS, Value);
-  OS << Rest;
+void fill(raw_ostream &OS, const char *Template, int32_t Value) {
+  for (; *Template; ++Template) {
+    if (*Template != '{') {
+      OS << *Template;
+    } else if (*++Template == 'x') {
+      printHex(OS, Value);
+      ++Template;
+    } else {
+      printNumber(OS, Value);
+    }
+  }
 }
 
-SmallString<64> formatNumber(unsigned Index, uint32_t Value) {
+/// Calls Begin first, unless the format has no text for that value.
+void printFormatted(raw_ostream &OS, unsigned Index, uint32_t Value,
+                    auto Begin) {
   const NumberFormat &Format = tables::Formats[Index];
-  SmallString<64> Result;
-  raw_svector_ostream OS(Result);
-  bool Matched = false;
+  bool Matched = false, Begun = false;
+  const auto Print = [&](uint32_t Text, int32_t Number) {
+    if (!tables::Strings[Text])
+      return;
+    if (!std::exchange(Begun, true))
+      Begin();
+    fill(OS, tables::Strings + Text, Number);
+  };
   for (const FormatPiece &Piece : Format.pieces()) {
     if (!Piece.appliesTo(Value))
       continue;
     if (std::exchange(Matched, true))
-      OS << text(Format.Separator);
-    fill(OS, text(Piece.Text), extractBits(Value, Piece.Shown) + Piece.Add);
+      Print(Format.Separator, 0);
+    Print(Piece.Text, extractBits(Value, Piece.Shown) + Piece.Add);
   }
   if (!Matched)
-    fill(OS, text(Format.Otherwise), Value);
-  return Result;
+    Print(Format.Otherwise, Value);
 }
 
 class InstPrinter {
@@ -100,9 +112,10 @@ void InstPrinter::printOperand(unsigned Index) {
   Operand Op = M.Operands[Index].Op;
   // Modifiers that the form prints in lists do not go around the operand.
   unsigned Mods = Op.Mods;
-  for (const Field &F : M.Chosen->fields())
-    if (Mods && F.Layout == FieldLayout::Listed && F.Operand == Index)
-      Mods &= ~F.Value;
+  if (Mods)
+    for (const Field &F : M.Chosen->fields())
+      if (F.Layout == FieldLayout::Listed && F.Operand == Index)
+        Mods &= ~F.Value;
   bool Abs = Mods & mod::Abs;
   // A minus sign would become part of a constant.
   bool SpellsNeg = (Mods & mod::Neg) && !Abs && !Op.isPhys();
@@ -135,11 +148,7 @@ void InstPrinter::printField(const Field &F) {
   uint32_t Value = M.valueOf(F);
   if (F.Kind == FieldKind::Flags)
     Value = (Value & F.Value) >> F.Shift;
-  SmallString<64> Text = formatNumber(F.Format, Value);
-  if (Text.empty())
-    return;
-  separate(F.Layout);
-  OS << Text;
+  printFormatted(OS, F.Format, Value, [&] { separate(F.Layout); });
 }
 
 void InstPrinter::printList(std::span<const Field> List) {
@@ -147,7 +156,8 @@ void InstPrinter::printList(std::span<const Field> List) {
         return M.Operands[F.Operand].Op.Mods & F.Value;
       }))
     return;
-  OS << ' ' << formatNumber(List.front().Format, 0) << ":[";
+  printFormatted(OS << ' ', List.front().Format, 0, [] {});
+  OS << ":[";
   interleave(List, OS, [&](const Field &F) { OS << M.valueOf(F); }, ",");
   OS << ']';
 }
@@ -198,7 +208,7 @@ void printRegister(raw_ostream &OS, unsigned Number, unsigned Size) {
     return;
   }
   unsigned First = Number - Reg->Number;
-  OS << Reg->name();
+  printShort(OS, tables::Strings + Reg->NameOffset);
   if (!Reg->IsFile) {
     OS << (Size >= Reg->Size ? "" : First ? "_hi" : "_lo");
   } else if (Size == 1) {

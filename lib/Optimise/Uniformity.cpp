@@ -218,7 +218,8 @@ void UniformityAnalysis::detachEscapingValues() {
     Nodes.clear();
     for (Ref Value : Block.Nodes) {
       for (unsigned Arg = 0; Arg != G[Value].NumArgs; ++Arg)
-        G.setArg(Value, Arg, Detached(G.arg(Value, Arg), Index));
+        if (const Ref Old = G.arg(Value, Arg); escapes(Old, Index))
+          G.setArg(Value, Arg, Detached(Old, Index));
       Nodes.push_back(Value);
     }
     G.redirect(Block.Condition, Detached(Block.Condition, Index));

@@ -112,6 +112,8 @@ std::string whyNoRule(const Graph &G, Ref Value, const Target &Machine) {
 
 Expected<Selection> Chooser::run(const WavePlan &Plan) {
   Needed.resize(G.Nodes.size());
+  Choices.reserve(G.Nodes.size());
+  BoundValues.reserve(2 * G.Nodes.size());
   for (Block = G.Blocks.size(); Block--;) {
     if (Ref Tested = G.Blocks[Block].Condition) {
       Tested = absorbNegation(Tested).Value;
@@ -128,10 +130,9 @@ Expected<Selection> Chooser::run(const WavePlan &Plan) {
         continue;
       RuleMatch M = newMatch();
       const Rule *Chosen = matchSelection(M, N, G.args(Value).data());
-      Choices.push_back({Chosen, uint32_t(BoundValues.size())});
+      Choices.emplace_back() = {Chosen, uint32_t(BoundValues.size())};
       if (Chosen) {
-        BoundValues.insert(BoundValues.end(), M.Bound,
-                           M.Bound + Chosen->NumBound);
+        appendFew(BoundValues, ArrayRef(M.Bound, Chosen->NumBound));
         needInputsOf(*Chosen, M.Bound);
       } else if (hasProperty(N.Code, property::Builtin)) {
         needInputsOfBuiltin(Value);

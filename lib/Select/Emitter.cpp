@@ -278,7 +278,8 @@ bool Emitter::fitsFormWithConstant(const InstrInfo &Info,
 
 Inst *Emitter::emit(Opcode Op, ArrayRef<Operand> Defs, ArrayRef<Operand> Given,
                     uint32_t Flags) {
-  SmallVector<Operand, 8> Sources(Given);
+  SmallVector<Operand, 8> Sources;
+  appendFew(Sources, Given);
   const InstrInfo *Info = &Machine.info(Op);
   bool AllFit = true, HasModifiers = Flags;
   for (auto [Index, Source] : enumerate(Sources)) {

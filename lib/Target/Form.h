@@ -6,6 +6,8 @@
 
 #include "Target/InstrInfo.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace gfxgen {
 
 /// What a field holds; td/Schema/Encoding.td has a class for each.
@@ -34,8 +36,8 @@ enum class DualSlot : uint8_t { None, X, Y };
 
 /// The bits of Value that Mask selects, moved together.
 inline uint32_t extractBits(uint32_t Value, uint32_t Mask) {
-  if (Mask == ~0U)
-    return Value;
+  if (llvm::isShiftedMask_32(Mask))
+    return (Value & Mask) >> llvm::countr_zero(Mask);
   uint32_t Result = 0;
   for (uint32_t Bit = 1; Mask; Mask &= Mask - 1, Bit <<= 1)
     Result |= Value & Mask & -Mask ? Bit : 0;

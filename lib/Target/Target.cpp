@@ -42,8 +42,9 @@ std::optional<Operand> parseRegister(StringRef Text) {
 
 StringRef usualProcessorName(StringRef Name) {
   for (const ProcessorInfo &P : tables::processors())
-    if (!Name.empty() &&
-        is_contained(split(tables::Strings + P.AliasesOffset, ','), Name))
+    if (const StringRef Aliases = tables::Strings + P.AliasesOffset;
+        !Name.empty() && Aliases.contains(Name) &&
+        is_contained(split(Aliases, ','), Name))
       return P.name();
   return Name;
 }
