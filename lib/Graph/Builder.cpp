@@ -12,7 +12,7 @@ using namespace llvm;
 namespace gfxgen {
 
 Builder::Builder(Graph &G, const RuleSet &Rules, size_t ExpectedNodes)
-    : G(G), Rules(Rules), Table(std::bit_ceil(ExpectedNodes * 2 + 64)) {
+    : G(G), Rules(Rules), Table(std::bit_ceil(ExpectedNodes / 2 + 64)) {
   G.Nodes.reserve(ExpectedNodes * 2 + 64);
   for (bool Value : {false, true}) {
     Booleans[Value] = G.createConstant(Value, 1);
@@ -35,24 +35,46 @@ static uint32_t hashOf(ArrayRef<Ref> Args) {
   return Hash >> 32;
 }
 
+static ArrayRef<Ref> longArgsOf(const Graph &G, const Node &N) {
+  return {&G.LongArgs[N.Args[0]], N.NumArgs};
+}
+
+bool Builder::isSame(const Node &A, const Node &B) const {
+  if (A.Code != B.Code || A.Imm != B.Imm || A.Size != B.Size ||
+      A.NumArgs != B.NumArgs)
+    return false;
+  return A.NumArgs > Node::InlineArgs
+             ? longArgsOf(G, A) == longArgsOf(G, B)
+             : A.constant() == B.constant() && A.Args[2] == B.Args[2];
+}
+
+/// The caller fills the slot if it is empty.
 Ref &Builder::slotFor(const Node &Key) {
-  auto LongArgsOf = [&](const Node &N) {
-    return ArrayRef(&G.LongArgs[N.Args[0]], N.NumArgs);
-  };
-  const bool IsLong = Key.NumArgs > Node::InlineArgs;
-  const uint32_t Hash = IsLong ? hashOf(LongArgsOf(Key)) : hashOf(Key);
+  if (Key.NumArgs && Key.NumArgs <= Node::InlineArgs) {
+    const Ref Newest = std::max({Key.Args[0], Key.Args[1], Key.Args[2]});
+    if (Newest >= FirstUsers.size())
+      FirstUsers.resize(G.Nodes.capacity());
+    for (Ref &Slot : FirstUsers[Newest])
+      if (Slot == NoRef || isSame(G[Slot], Key))
+        return Slot;
+  }
+  return slotInTable(Key);
+}
+
+Ref &Builder::slotInTable(const Node &Key) {
+  if (TableEntries * 2 > Table.size())
+    growTable();
+  const uint32_t Hash =
+      Key.NumArgs > Node::InlineArgs ? hashOf(longArgsOf(G, Key)) : hashOf(Key);
   const size_t Mask = Table.size() - 1;
   for (size_t Index = Hash;; ++Index) {
     Entry &Slot = Table[Index & Mask];
     if (Slot.Value == NoRef) {
+      ++TableEntries;
       Slot.Hash = Hash;
       return Slot.Value;
     }
-    const Node &N = G[Slot.Value];
-    if (Slot.Hash == Hash && N.Code == Key.Code && N.Imm == Key.Imm &&
-        N.Size == Key.Size && N.NumArgs == Key.NumArgs &&
-        (IsLong ? LongArgsOf(N) == LongArgsOf(Key)
-                : N.constant() == Key.constant() && N.Args[2] == Key.Args[2]))
+    if (Slot.Hash == Hash && isSame(G[Slot.Value], Key))
       return Slot.Value;
   }
 }
@@ -72,18 +94,14 @@ void Builder::growTable() {
 }
 
 Ref Builder::constant(uint64_t Value, unsigned Size) {
-  if (TableEntries * 2 > Table.size())
-    growTable();
   Node Key;
   Key.Code = Op::constant;
   Key.Size = Size;
   Key.Args[0] = Value;
   Key.Args[1] = Size == 1 ? 0 : Value >> 32;
-  Ref &Slot = slotFor(Key);
-  if (Slot == NoRef) {
+  Ref &Slot = slotInTable(Key);
+  if (Slot == NoRef)
     Slot = G.createConstant(Value, Size);
-    ++TableEntries;
-  }
   return Slot;
 }
 
@@ -101,15 +119,12 @@ Ref Builder::add(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
   if (!hasProperty(Code, property::Effect | property::Unshared)) {
     if (Hoists && !G[New].IsBool)
       G[New].Block = homeFor(G.args(New));
-    if (TableEntries * 2 > Table.size())
-      growTable();
     Ref &Slot = slotFor(G[New]);
     if (Slot != NoRef && G.Shape.inScope(G[Slot].Block, Block)) {
       G.Nodes.pop_back();
       G[Slot].Flags &= Flags;
       return Slot;
     }
-    TableEntries += Slot == NoRef;
     Slot = New;
   } else if (hasProperty(Code, property::Effect) && Code != Op::set &&
              Code != Op::store) {
@@ -165,6 +180,8 @@ uint32_t Builder::homeFor(ArrayRef<Ref> Args) const {
 Ref Builder::applyRule(const Rule &Applied, const RuleMatch &M, unsigned Size,
                        bool IsBool) {
   Rules.fire(Applied);
+  if (!Applied.NumSteps && Applied.Result.Kind == ArgKind::Bound)
+    return M.Bound[Applied.Result.Value];
   Nesting.push_back(&Applied);
   Ref Results[Rule::MaxSteps];
   auto Resolve = [&](const RuleArg &Arg, unsigned Size, bool IsBool) {

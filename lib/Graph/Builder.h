@@ -54,14 +54,19 @@ private:
   Ref withoutKnownBits(Ref Value, uint32_t Mask);
   Ref narrowed(Ref Value);
   uint32_t homeFor(llvm::ArrayRef<Ref> Args) const;
+  bool isSame(const Node &A, const Node &B) const;
   Ref &slotFor(const Node &Key);
+  Ref &slotInTable(const Node &Key);
   void growTable();
 
   struct Entry {
     Ref Value = NoRef;
     uint32_t Hash = 0; ///< Saves a cache miss on each other node that is met.
   };
-  /// Open addressing; holds the latest node of each key.
+  /// These two hold the latest node of each key. The first keys whose newest
+  /// argument is a node are found by that node, which is mostly in the cache.
+  std::vector<std::array<Ref, 2>> FirstUsers;
+  /// For the others, with open addressing.
   std::vector<Entry> Table;
   size_t TableEntries = 0;
   Ref Booleans[2];

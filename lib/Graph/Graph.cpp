@@ -21,7 +21,17 @@ void GraphBlock::insert(ArrayRef<std::pair<uint32_t, Ref>> Additions) {
 
 Ref Graph::create(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
                   uint32_t Block) {
-  Node New;
+  // The arguments may be another node's, which move if Nodes grows.
+  Ref First = NoRef, Second = NoRef, Third = NoRef;
+  if (Args.size() > Node::InlineArgs) {
+    First = LongArgs.size();
+    append_range(LongArgs, Args);
+  } else if (!Args.empty()) {
+    First = Args[0];
+    Second = Args.size() > 1 ? Args[1] : NoRef;
+    Third = Args.size() > 2 ? Args[2] : NoRef;
+  }
+  Node &New = Nodes.emplace_back();
   New.Code = Code;
   New.Size = Size;
   New.NumArgs = Args.size();
@@ -30,14 +40,9 @@ Ref Graph::create(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
   UsesGraphics |= hasProperty(Code, property::PlansLanes);
   New.Imm = Imm;
   New.Block = Block;
-  if (Args.size() > Node::InlineArgs) {
-    New.Args[0] = LongArgs.size();
-    append_range(LongArgs, Args);
-  } else {
-    for (size_t Index = 0; Index != Args.size(); ++Index)
-      New.Args[Index] = Args[Index];
-  }
-  Nodes.push_back(New);
+  New.Args[0] = First;
+  New.Args[1] = Second;
+  New.Args[2] = Third;
   return Nodes.size() - 1;
 }
 

@@ -34,12 +34,4 @@ static bool isQuiet(const Graph &G, ValueType Type, Ref Value,
 
 const char *Rule::origin() const { return RuleOrigins + OriginOffset; }
 
-std::span<const RuleStep> Rule::steps() const {
-  return {RuleSteps + FirstStep, NumSteps};
-}
-
-std::span<const RuleArg> argsOf(const RuleStep &Step) {
-  return {RuleArgs + Step.FirstArg, Step.NumArgs};
-}
-
 } // namespace gfxgen

@@ -36,6 +36,9 @@ struct RuleStep {
   uint32_t Flags; ///< An instruction's `flag::` bits, or a node's hints.
 };
 
+extern const RuleArg RuleArgs[];
+extern const RuleStep RuleSteps[];
+
 struct Rule {
   static constexpr unsigned MaxSteps = 64;
   uint16_t FirstStep;
@@ -46,10 +49,14 @@ struct Rule {
 
   /// Its file, line, operation and number.
   const char *origin() const;
-  std::span<const RuleStep> steps() const;
+  std::span<const RuleStep> steps() const {
+    return {RuleSteps + FirstStep, NumSteps};
+  }
 };
 
-std::span<const RuleArg> argsOf(const RuleStep &Step);
+inline std::span<const RuleArg> argsOf(const RuleStep &Step) {
+  return {RuleArgs + Step.FirstArg, Step.NumArgs};
+}
 
 /// Which rules hold for a processor in a floating-point mode.
 class RuleSet {

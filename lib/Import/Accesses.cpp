@@ -64,6 +64,9 @@ void MemoryLowering::findFirstWrite(const SourceFlow &Origins) {
       continue;
     const uint32_t Next = Block.Loop == NoLoop ? Index + 1 : Outermost;
     for (const Instruction &I : *Origins.of(Block)) {
+      if (!isa<CallInst, LoadInst, StoreInst, FenceInst, AtomicRMWInst,
+               AtomicCmpXchgInst>(I))
+        continue;
       if (!Write.At && mayChangeGlobalMemory(I))
         Write = {&I, Next};
       if (!maySynchronise(I))
@@ -202,7 +205,7 @@ Ref MemoryLowering::addAccess(Op Code, unsigned Size, const Location &Where,
   G.Accesses.back().Offset = Where.At.Offset;
   G.Accesses.back().BaseIsValid = Where.At.BaseIsValid;
   Refs Args{Where.At.Base};
-  append_range(Args, Data);
+  appendFew(Args, Data);
   if (Where.Descriptor) {
     Args.resize(access::Descriptor);
     Args.append({Where.Descriptor, Where.Index, Where.ScalarOffset});
@@ -272,7 +275,7 @@ Refs MemoryLowering::loadWords(const Location &Where, uint64_t Bytes) {
       Words.back() = B(Op::or_i32, Words.back(),
                        B(Op::shl_i32, Value, B.constant(Done % 4 * 8)));
     else
-      append_range(Words, split(Value));
+      appendFew(Words, split(Value));
     Done += Piece.What.Bytes;
   }
   return Words;
@@ -311,8 +314,7 @@ void MemoryLowering::forEachMember(Type *Ty, uint64_t Offset, Visitor &Visit) {
 Refs MemoryLowering::loadValue(const Location &Where, Type *Ty) {
   Refs Out;
   auto Visit = [&](Type *Member, uint64_t Offset, uint64_t Bytes) {
-    append_range(Out,
-                 fromWords(loadWords(advance(Where, Offset), Bytes), Member));
+    appendFew(Out, fromWords(loadWords(advance(Where, Offset), Bytes), Member));
   };
   forEachMember(Ty, 0, Visit);
   return Out;

@@ -57,7 +57,7 @@ private:
   std::array<Ref, 256> RecentLoads{};
   Ref LastJoin = NoRef, LastStore[3] = {};
   /// A partial translation does not see the stores.
-  bool ReusesLoads = G.Info.Optimise && !State.IsPartial;
+  bool ReusesLoads = G.Info.Optimise && !State.Slice;
   /// Blocks from this one on may run after a write to global memory; so may
   /// the rest of the current block once it has written.
   uint32_t FirstWrittenBlock = 0;

@@ -21,10 +21,18 @@ namespace gfxgen {
 class TargetCache;
 struct Options;
 
+/// What translation needs to know of a function before it starts. The scan for
+/// calls finds it, since each walk over a large function misses the cache.
+struct Outline {
+  size_t NumInstructions = 0;
+  std::vector<const llvm::Instruction *> Freezes;
+};
+
 /// A module's facts, and the way between them and its IR.
 struct SourceModule : ModuleInfo {
   const llvm::Module *Source = nullptr;
   std::vector<const llvm::Function *> Sources; ///< As Functions.
+  std::vector<Outline> Outlines;               ///< Likewise.
   llvm::DenseMap<const llvm::Function *, uint32_t> Indices;
   /// By variable, and the index of a function that uses it.
   llvm::DenseMap<std::pair<const llvm::GlobalVariable *, uint32_t>, uint32_t>
@@ -44,6 +52,9 @@ struct SourceModule : ModuleInfo {
   }
   const llvm::Function &sourceOf(const FunctionInfo &Info) const {
     return *Sources[&Info - Functions.data()];
+  }
+  const Outline &outlineOf(const FunctionInfo &Info) const {
+    return Outlines[&Info - Functions.data()];
   }
   /// Whether the loader places this LDS variable, so that code takes its
   /// address from a SymbolPart::Abs32Lo relocation and not from ldsAddress.

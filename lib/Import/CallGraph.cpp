@@ -101,7 +101,7 @@ bool asksRuntime(const Function &F, const Target &Machine) {
   return false;
 }
 
-void scan(FunctionInfo &Caller, const SourceModule &Info) {
+void scan(FunctionInfo &Caller, Outline &Found, const SourceModule &Info) {
   const Function &F = Info.sourceOf(Caller);
   Caller.AddressTaken = F.hasAddressTaken();
   Caller.AllCallersKnown =
@@ -111,9 +111,13 @@ void scan(FunctionInfo &Caller, const SourceModule &Info) {
   if (!Caller.IsDefined)
     return;
   for (const BasicBlock &Block : F)
-    for (const Instruction &I : Block)
+    for (const Instruction &I : Block) {
+      ++Found.NumInstructions;
       if (const auto *Call = dyn_cast<CallBase>(&I))
         noteCall(*Call, Caller, Info);
+      else if (isa<FreezeInst>(I))
+        Found.Freezes.push_back(&I);
+    }
   if (Caller.Machine->dependsOnRuntime() && asksRuntime(F, *Caller.Machine))
     Caller.Needs.add(Info.runtimeInput());
   sort(Caller.Callees);
@@ -139,8 +143,10 @@ void findCycles(SourceModule &Info) {
 } // namespace
 
 void buildCallGraph(SourceModule &Info, unsigned Threads) {
-  forEachIndex(Info.Functions.size(), Threads,
-               [&](size_t Index) { scan(Info.Functions[Index], Info); });
+  Info.Outlines.resize(Info.Functions.size());
+  forEachIndex(Info.Functions.size(), Threads, [&](size_t Index) {
+    scan(Info.Functions[Index], Info.Outlines[Index], Info);
+  });
   findCycles(Info);
   for (const auto &Cycle : Info.Cycles) {
     uint32_t Needs = 0;

@@ -1,17 +1,14 @@
 #include "Import/Frozen.h"
 
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace gfxgen {
 
-DenseSet<const Value *> findFrozenValues(const Function &F) {
-  SmallVector<const Instruction *> Work;
-  for (const Instruction &I : instructions(F))
-    if (isa<FreezeInst>(I))
-      Work.push_back(&I);
+DenseSet<const Value *>
+findFrozenValues(ArrayRef<const Instruction *> Freezes) {
+  SmallVector<const Instruction *> Work(Freezes);
   DenseSet<const Value *> Frozen;
   while (!Work.empty()) {
     const Instruction *I = Work.pop_back_val();

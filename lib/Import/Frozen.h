@@ -6,17 +6,19 @@
 #ifndef GFXGEN_IMPORT_FROZEN_H
 #define GFXGEN_IMPORT_FROZEN_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
-class Function;
+class Instruction;
 class Value;
 } // namespace llvm
 
 namespace gfxgen {
 
-/// The function's `freeze` instructions, and those whose poison reaches one.
-llvm::DenseSet<const llvm::Value *> findFrozenValues(const llvm::Function &F);
+/// The `freeze` instructions, and those whose poison reaches one.
+llvm::DenseSet<const llvm::Value *>
+findFrozenValues(llvm::ArrayRef<const llvm::Instruction *> Freezes);
 
 } // namespace gfxgen
 

@@ -67,7 +67,7 @@ Ref IntegerBuilder::cleanWord(Ref Word, unsigned Bits, bool Signed) {
 
 Integer IntegerBuilder::clean(const Integer &X, bool Signed) {
   if (X.Bits % 32 == 0)
-    return X;
+    return {X.Parts, X.Bits};
   if (X.Bits == 1)
     return {fromBool(X.value(), Signed ? -1 : 1), 32};
   if (X.Bits < 32)
@@ -286,9 +286,9 @@ Integer IntegerBuilder::binary(unsigned Opcode, const Integer &X,
                : wideAdd(X, Y, Opcode == Instruction::Sub);
   Op Code =
       integerOperation(operationsOfInstruction(Opcode), B.G[X.value()].Size);
-  Integer Result = X;
-  for (auto [Part, Other] : zip(Result.Parts, Y.Parts))
-    Part = B(Code, Part, Other);
+  Integer Result({}, X.Bits);
+  for (auto [Part, Other] : zip(X.Parts, Y.Parts))
+    Result.Parts.push_back(B(Code, Part, Other));
   return Result;
 }
 

@@ -17,8 +17,9 @@ struct Integer {
   llvm::SmallVector<Ref, 4> Parts;
   unsigned Bits;
 
-  Integer(llvm::ArrayRef<Ref> Parts, unsigned Bits)
-      : Parts(Parts), Bits(Bits) {}
+  Integer(llvm::ArrayRef<Ref> Given, unsigned Bits) : Bits(Bits) {
+    appendFew(Parts, Given);
+  }
   Ref value() const { return Parts.front(); }
   bool isWide() const { return Bits > 64; }
 };

@@ -114,9 +114,10 @@ Ref OperatorLowering::applyToScalars(std::span<const Op> Candidates,
             return Fits(std::get<0>(Pair), std::get<1>(Pair));
           }))
         continue;
-      Refs Given(Args.take_front(describe(Code).NumArgs));
+      Args = Args.take_front(describe(Code).NumArgs);
       if (!Widen)
-        return B.build(Code, Given, Hints);
+        return B.build(Code, Args, Hints);
+      Refs Given(Args);
       Type *Float = Type::getFloatTy(Source.getContext());
       for (auto [Arg, Ty] : zip(Given, Types)) {
         if (Ty->is16bitFPTy())
@@ -134,12 +135,14 @@ Ref OperatorLowering::applyToScalars(std::span<const Op> Candidates,
 Op OperatorLowering::packedOperation(std::span<const Op> Candidates,
                                      Type *Ty) const {
   Type *Element = Ty->getScalarType();
+  if (Element == Ty)
+    return Op::nothing;
   const ValueType Wanted = Element->isHalfTy()        ? ValueType::V2F16
                            : Element->isFloatTy()     ? ValueType::V2F32
                            : Element->isIntegerTy(16) ? ValueType::V2I16
                            : Element->isIntegerTy(8)  ? ValueType::V4I8
                                                       : ValueType::Other;
-  if (Element == Ty || Wanted == ValueType::Other ||
+  if (Wanted == ValueType::Other ||
       (Wanted == ValueType::V2F32 && !Machine.has(Feature::PackedSingles)))
     return Op::nothing;
   for (Op Code : Candidates)
@@ -237,11 +240,11 @@ Ref OperatorLowering::reduceStrength(const User &U, unsigned Opcode) {
 
 Refs OperatorLowering::arithmetic(const User &U, unsigned Opcode) {
   Type *Ty = U.getType();
+  const unsigned Bits = bitsOf(Ty);
   Refs Out;
-  if (G.Info.Optimise && Ty->isIntegerTy(32))
+  if (G.Info.Optimise && Ty->isIntegerTy() && Bits == 32)
     if (const Ref Reduced = reduceStrength(U, Opcode))
       return {Reduced};
-  const unsigned Bits = bitsOf(Ty);
   if (!Ty->isIntOrIntVectorTy() ||
       (Bits == 1 && Instruction::isBitwiseLogicOp(Opcode))) {
     if (auto Result = applyToElements(operationsOfInstruction(Opcode), U))
@@ -251,9 +254,9 @@ Refs OperatorLowering::arithmetic(const User &U, unsigned Opcode) {
       if (auto Result = applyToElements(operationsOfInstruction(Opcode), U))
         return std::move(*Result);
     for (unsigned Elt = 0, NumElts = numElements(Ty); Elt != NumElts; ++Elt)
-      append_range(Out, Ints.binary(Opcode, element(U.getOperand(0), Elt),
-                                    element(U.getOperand(1), Elt))
-                            .Parts);
+      appendFew(Out, Ints.binary(Opcode, element(U.getOperand(0), Elt),
+                                 element(U.getOperand(1), Elt))
+                         .Parts);
     return Out;
   }
   return refuse(Twine("'") + Instruction::getOpcodeName(Opcode) + "' on " +
@@ -380,8 +383,7 @@ Refs OperatorLowering::convert(const User &U, unsigned Opcode) {
               .value());
       break;
     default:
-      append_range(Out,
-                   Ints.resize(X, Bits, Opcode == Instruction::SExt).Parts);
+      appendFew(Out, Ints.resize(X, Bits, Opcode == Instruction::SExt).Parts);
     }
   }
   return Out;

@@ -17,7 +17,8 @@ void PhiLowering::forEachPhi(uint32_t Index, Visitor Visit) {
   const FlowBlock &Block = G.Shape.Blocks[Index];
   auto VisitPhisOf = [&](uint32_t Origin) {
     for (const PHINode &Phi : Origins.Blocks[Origin]->phis())
-      Visit(&Phi, Phi.getType());
+      if (!State.leavesOut(Phi))
+        Visit(&Phi, Phi.getType());
   };
   if (Block.Kind == BlockKind::Source)
     VisitPhisOf(Block.Origin);
@@ -103,15 +104,14 @@ void PhiLowering::setPhis(uint32_t Succ) {
   forEachPhi(Succ, [&](const Value *Phi, Type *Ty) {
     Parts Given = incoming(Phi, Ty);
     const unsigned Step = bundleSize(Phi, Ty);
-    Refs Bundles(Given);
+    Refs Bundles;
     if (Step > 1 && bitsOf(Ty) < 32) {
       Bundles = toWords(Given, Ty);
     } else if (Step > 1) {
-      Bundles.clear();
       for (; !Given.empty(); Given = Given.drop_front(Step))
         Bundles.push_back(B.build(Op::pair, Given.take_front(Step)));
     }
-    for (Ref Bundle : Bundles) {
+    for (Ref Bundle : Step > 1 ? Parts(Bundles) : Given) {
       if (Variable == G.Variables.size())
         G.Variables.push_back({G[Bundle].Size, G[Bundle].IsBool,
                                Uniformity::Scalar, Succ, G[Bundle].Known});
@@ -155,7 +155,10 @@ void PhiLowering::getPhis() {
                           : Block.Kind == BlockKind::Source
                               ? factsInLoop(Phi, Known)
                               : Facts();
-      Got.append(Step == 1 ? Refs{Bundle} : split(Bundle));
+      if (Step == 1)
+        Got.push_back(Bundle);
+      else
+        Got.append(split(Bundle));
     }
     if (Step > 1 && bitsOf(Ty) < 32)
       Got = fromWords(Got, Ty);

@@ -9,10 +9,10 @@
 #include "Import/MemoryAccess.h"
 #include "Import/Phis.h"
 #include "Import/Prepare/Steps.h"
+#include "Import/Slice.h"
 #include "Import/Symbols.h"
 #include "Import/Vectors.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -20,29 +20,7 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
-/// LLVM's own count calls a filter for each instruction.
-size_t countInstructions(const Function &F) {
-  size_t Count = 0;
-  for (const BasicBlock &Block : F)
-    Count += Block.size();
-  return Count;
-}
-
-/// What the atomics and the branches are computed from, up to a distance. A
-/// value that lies further back is seldom uniform, and need not be translated.
-DenseSet<const Value *> findSlice(const Function &F,
-                                  const AtomicNodes &Atomics) {
-  constexpr unsigned MaxDistance = 32;
-  SetVector<const Value *> Found(from_range, Atomics.keys());
-  for (const BasicBlock &Block : F)
-    Found.insert(Block.getTerminator());
-  for (size_t Distance = 0, Next = 0; Distance != MaxDistance; ++Distance)
-    for (const size_t End = Found.size(); Next != End; ++Next)
-      for (const Value *Operand : cast<User>(Found[Next])->operands())
-        if (isa<Instruction>(Operand))
-          Found.insert(Operand);
-  return {from_range, Found};
-}
+constexpr size_t UsualBlockNodes = 16;
 
 class Translator : ValueMapper {
 public:
@@ -59,10 +37,9 @@ private:
 
   const SourceFlow &Origins;
   AtomicNodes *Atomics;
-  const DenseSet<const Value *> Frozen = findFrozenValues(Source);
-  const DenseSet<const Value *> Slice =
-      Atomics ? findSlice(Source, *Atomics) : DenseSet<const Value *>();
-  const DILocation *LastLocation = nullptr;
+  const DenseSet<const Value *> Frozen =
+      findFrozenValues(Module.outlineOf(G.Info).Freezes);
+  const MDNode *LastLocation = nullptr;
 
   OperatorLowering Operators{State};
   VectorLowering Vectors{State};
@@ -107,6 +84,8 @@ Refs Translator::translateOperator(const User &U, unsigned Opcode) {
   case Instruction::InsertValue:
     return Vectors.insertValue(cast<InsertValueInst>(U));
   case Instruction::Freeze:
+    if (!B.Freezes)
+      refuse("a 'freeze' was added after the module's analysis");
     return Refs(partsOf(U.getOperand(0)));
   case Instruction::Alloca:
     return {Memory.allocate(cast<AllocaInst>(U))};
@@ -134,6 +113,8 @@ Refs Translator::translateOperator(const User &U, unsigned Opcode) {
         Word = B(Op::readfirstlane, Word);
       return fromWords(Words, Call.getType());
     }
+    if (Call.getIntrinsicID())
+      return Intrinsics.intrinsic(Call);
     if (const auto Named =
             operationsNamedBy(Call.getCalledOperand()->getName());
         !Named.empty()) {
@@ -144,9 +125,7 @@ Refs Translator::translateOperator(const User &U, unsigned Opcode) {
                         " with these types",
                     U.getType());
     }
-    return Call.isInlineAsm()      ? Asm.inlineAsm(Call)
-           : Call.getIntrinsicID() ? Intrinsics.intrinsic(Call)
-                                   : Calls.translateCall(Call);
+    return Call.isInlineAsm() ? Asm.inlineAsm(Call) : Calls.translateCall(Call);
   }
   default:
     return refuse(Twine("'") + Instruction::getOpcodeName(Opcode) +
@@ -157,15 +136,15 @@ Refs Translator::translateOperator(const User &U, unsigned Opcode) {
 
 void Translator::translateInstruction(const Instruction &I) {
   State.Current = &I;
-  if (const DILocation *Where = I.getDebugLoc();
+  if (const MDNode *Where = I.getDebugLoc().getAsMDNode();
       Where && std::exchange(LastLocation, Where) != Where) {
     B.Location = G.Locations.size();
-    G.Locations.push_back(sourceLocation(Module, *Where));
+    G.Locations.push_back(sourceLocation(Module, *I.getDebugLoc().get()));
   }
   if (I.isTerminator() || isa<PHINode>(I))
     return;
   B.Freezes = Frozen.contains(&I);
-  if ((!Atomics || Slice.contains(&I)) && !Vectors.insertInPlace(I))
+  if (!State.leavesOut(I) && !Vectors.insertInPlace(I))
     if (const Refs Result = translateOperator(I, I.getOpcode()); !I.use_empty())
       define(&I, Result);
   B.Freezes = false;
@@ -199,6 +178,7 @@ Ref Translator::branchCondition() {
 
 void Translator::translateBlock() {
   const FlowBlock &Block = G.Shape.Blocks[B.Block];
+  G.Blocks[B.Block].Nodes.reserve(UsualBlockNodes);
   Memory.enterBlock();
   Phis.getPhis();
   if (Block.Kind == BlockKind::Source) {
@@ -259,10 +239,11 @@ Expected<Graph> translate(const FunctionInfo &Info, const SourceModule &Module,
                           AtomicNodes *Atomics) {
   Graph G(Info, std::move(Origins.Shape));
   const Function &Source = Module.sourceOf(Info);
-  Builder B(G, Rules, countInstructions(Source));
+  Builder B(G, Rules, Module.outlineOf(Info).NumInstructions);
   B.Hoists = Info.Optimise;
   ImportState State{Module, B, Source};
-  State.IsPartial = Atomics;
+  if (Atomics)
+    State.Slice = findSlice(Source, *Atomics);
   if (Error Failure = Translator(State, Origins, Atomics).run())
     return Failure;
   return G;

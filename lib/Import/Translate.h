@@ -6,6 +6,7 @@
 #include "Graph/Rules.h"
 #include "Import/Analysis.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
 
 namespace gfxgen {
@@ -29,7 +30,7 @@ struct SourceFlow {
 llvm::Expected<SourceFlow> buildFlow(const llvm::Function &Source);
 
 /// The node of each atomic update.
-using AtomicNodes = llvm::DenseMap<const llvm::Value *, Ref>;
+using AtomicNodes = llvm::MapVector<const llvm::Value *, Ref>;
 
 /// Vectors, aggregates and wide integers are split, and the calling convention
 /// is applied. With Atomics, only what decides the uniformity of its keys is

@@ -10,18 +10,10 @@ static unsigned partsOfScalar(unsigned Bits) {
   return Bits <= 64 ? 1 : divideCeil(Bits, 32);
 }
 
-unsigned ValueMapper::bitsOf(Type *Ty) const {
-  Ty = Ty->getScalarType();
-  if (auto *Int = dyn_cast<IntegerType>(Ty))
-    return Int->getBitWidth();
-  if (Ty->isPointerTy())
-    return Layout.getPointerSizeInBits(Ty->getPointerAddressSpace());
-  return Ty->isFloatTy() ? 32 : Ty->getScalarSizeInBits();
-}
-
-unsigned ValueMapper::numElements(Type *Ty) {
-  auto *Vector = dyn_cast<FixedVectorType>(Ty);
-  return Vector ? Vector->getNumElements() : 1;
+unsigned ValueMapper::bitsOfOther(Type *Scalar) const {
+  return Scalar->isPointerTy()
+             ? Layout.getPointerSizeInBits(Scalar->getPointerAddressSpace())
+             : Scalar->getScalarSizeInBits();
 }
 
 unsigned ValueMapper::partCount(Type *Ty) const {
@@ -37,7 +29,10 @@ unsigned ValueMapper::partCount(Type *Ty) const {
   return Bits ? numElements(Ty) * partsOfScalar(Bits) : 0;
 }
 
-Parts ValueMapper::keep(Parts Kept) { return Kept.copy(State.Arena); }
+Parts ValueMapper::keep(Parts Kept) {
+  Ref *Copy = State.Arena.Allocate<Ref>(Kept.size());
+  return {Copy, copyFew(Kept, Copy)};
+}
 
 void ValueMapper::define(const Value *V, Parts Defined) {
   Type *Ty = V->getType();
@@ -71,7 +66,7 @@ void ValueMapper::addConstant(const Constant &C, Refs &Out) {
   Type *Ty = C.getType();
   auto AddBits = [&](const APInt &Bits, unsigned Copies) {
     for (Integer Each = Ints.constant(Bits); Copies; --Copies)
-      append_range(Out, Each.Parts);
+      appendFew(Out, Each.Parts);
   };
   if (isa<ScalableVectorType, TargetExtType>(Ty))
     refuse("the type " + spell(Ty) + " is not supported");
@@ -99,18 +94,14 @@ void ValueMapper::addConstant(const Constant &C, Refs &Out) {
   }
 }
 
-Parts ValueMapper::partsOf(const Value *V) {
-  // A constant has other parts where it is frozen.
-  const bool IsShared = !B.Freezes || !isa<Constant>(V);
-  if (auto Found = Values.find(V); IsShared && Found != Values.end())
-    return Found->second;
+Parts ValueMapper::newPartsOf(const Value *V) {
   Refs Out;
   const auto *C = dyn_cast<Constant>(V);
   if (C)
     addConstant(*C, Out);
   else // A phi's value from a block that cannot be reached.
     Out = undefined(V->getType());
-  if (!C && State.IsPartial) {
+  if (!C && State.Slice) {
     for (Ref &Part : Out) {
       const bool IsBool = G[Part].IsBool;
       Part = B.add(Op::detach, G[Part].Size, Part);
@@ -119,7 +110,8 @@ Parts ValueMapper::partsOf(const Value *V) {
   }
   Parts Kept = keep(Out);
   // An address is computed in a block, which may not dominate the next use.
-  if (C && IsShared && none_of(Kept, [&](Ref Part) { return G[Part].InBlock; }))
+  if (C && isShared(V) &&
+      none_of(Kept, [&](Ref Part) { return G[Part].InBlock; }))
     Values[V] = Kept;
   return Kept;
 }
@@ -145,7 +137,7 @@ Refs ValueMapper::toWords(Parts Given, unsigned Bits) {
   Refs Words;
   if (Bits % 32 == 0 || NumElts == 1) {
     for (unsigned Elt = 0; Elt != NumElts; ++Elt)
-      append_range(Words, Ints.toWords(Element(Elt)));
+      appendFew(Words, Ints.toWords(Element(Elt)));
     return Words;
   }
   if (Bits == 8 || Bits == 16) {
@@ -186,7 +178,7 @@ Refs ValueMapper::fromWords(Parts Words, Type *Ty) {
       Element = Ints.resize(Ints.binary(Instruction::LShr, Element,
                                         Ints.constant(Shift, Element.Bits)),
                             Bits, false);
-    append_range(Out, Element.Parts);
+    appendFew(Out, Element.Parts);
   }
   return Out;
 }

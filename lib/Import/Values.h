@@ -7,6 +7,7 @@
 #include "Import/Integers.h"
 #include "Target/AddressSpace.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -17,6 +18,16 @@ namespace gfxgen {
 /// as Integer lays them out.
 using Parts = llvm::ArrayRef<Ref>;
 
+/// Instructions mostly lie in memory in their order, and so do their entries
+/// with this hash, where LLVM's own would touch a new cache line for each.
+struct NearbyValues : llvm::DenseMapInfo<const llvm::Value *> {
+  static unsigned getHashValue(const llvm::Value *V) {
+    const auto Address = reinterpret_cast<uintptr_t>(V);
+    return (Address >> 6) + (Address >> 12) * 0x9e3779b1;
+  }
+};
+using PartsMap = llvm::DenseMap<const llvm::Value *, Parts, NearbyValues>;
+
 /// What all the steps of one function's translation share.
 struct ImportState {
   const SourceModule &Module;
@@ -25,16 +36,19 @@ struct ImportState {
   /// A copy, since it caches layouts and functions compile on threads.
   const llvm::DataLayout Layout = Source.getDataLayout();
   IntegerBuilder Ints{B};
-  llvm::DenseMap<const llvm::Value *, Parts> Values{
-      unsigned(B.G.Nodes.capacity() / 2)};
+  PartsMap Values{unsigned(B.G.Nodes.capacity() / 2)};
   llvm::BumpPtrAllocator Arena;
   /// For a global or an expression, which take code.
   std::function<Refs(const llvm::Constant &)> TranslateConstant;
 
-  /// Some instructions are left out, and their values count as divergent.
-  bool IsPartial = false;
+  /// If set, other instructions are left out, and count as divergent.
+  std::optional<llvm::DenseSet<const llvm::Value *>> Slice;
   const llvm::Instruction *Current = nullptr, *Culprit = nullptr;
   std::string Refusal;
+
+  bool leavesOut(const llvm::Instruction &I) const {
+    return Slice && !Slice->contains(&I);
+  }
 };
 
 /// The base of each step: a view of that state.
@@ -47,7 +61,10 @@ protected:
   void refuse(const llvm::Twine &Reason);
   Refs refuse(const llvm::Twine &Reason, llvm::Type *Result);
 
-  Parts partsOf(const llvm::Value *V);
+  Parts partsOf(const llvm::Value *V) {
+    const auto Found = Values.find(V);
+    return Found != Values.end() && isShared(V) ? Found->second : newPartsOf(V);
+  }
   Ref scalarOf(const llvm::Value *V) { return partsOf(V).front(); }
   Integer integerOf(const llvm::Value *V) {
     return {partsOf(V), bitsOf(V->getType())};
@@ -59,8 +76,16 @@ protected:
   Refs undefined(llvm::Type *Ty);
 
   /// Of a scalar, or of a vector's element.
-  unsigned bitsOf(llvm::Type *Ty) const;
-  static unsigned numElements(llvm::Type *Ty);
+  unsigned bitsOf(llvm::Type *Ty) const {
+    Ty = Ty->getScalarType();
+    if (auto *Int = llvm::dyn_cast<llvm::IntegerType>(Ty))
+      return Int->getBitWidth();
+    return Ty->isFloatTy() ? 32 : Ty->isDoubleTy() ? 64 : bitsOfOther(Ty);
+  }
+  static unsigned numElements(llvm::Type *Ty) {
+    auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(Ty);
+    return Vector ? Vector->getNumElements() : 1;
+  }
   unsigned partCount(llvm::Type *Ty) const;
 
   /// The bits of a scalar or vector as they lie in memory.
@@ -89,9 +114,15 @@ protected:
   const SourceModule &Module = State.Module;
   const llvm::Function &Source = State.Source;
   const llvm::DataLayout &Layout = State.Layout;
-  llvm::DenseMap<const llvm::Value *, Parts> &Values = State.Values;
+  PartsMap &Values = State.Values;
 
 private:
+  /// A constant has other parts where it is frozen.
+  bool isShared(const llvm::Value *V) const {
+    return !B.Freezes || !llvm::isa<llvm::Constant>(V);
+  }
+  Parts newPartsOf(const llvm::Value *V);
+  unsigned bitsOfOther(llvm::Type *Scalar) const;
   void addConstant(const llvm::Constant &C, Refs &Out);
 };
 

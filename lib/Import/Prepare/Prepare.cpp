@@ -313,7 +313,7 @@ Error prepareModule(Module &M, const TargetCache &Targets, const Options &Opts,
       return inGlobal(Global.getName(), createStringError(Survey.Refusal));
   }
   for (Function &F : M)
-    if (Targets.isForAnotherProcessor(F) &&
+    if (!F.isDeclaration() && Targets.isForAnotherProcessor(F) &&
         any_of(instructions(F), namesInstructions))
       replaceBodyWithTrap(F);
   if (Error Problem = expandPrintf(M))

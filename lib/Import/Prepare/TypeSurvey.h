@@ -30,7 +30,8 @@ public:
     const bool IsUsual =
         Int       ? Int->getBitWidth() <= 64
         : Pointer ? Pointer->getAddressSpace() < addrspace::BufferPointer
-                  : Ty->isFloatTy() || Ty->isVoidTy() || Ty->isLabelTy();
+                  : Ty->isFloatTy() || Ty->isDoubleTy() || Ty->isVoidTy() ||
+                        Ty->isLabelTy();
     return IsUsual ? 0 : examine(Ty);
   }
   /// With the fat pointers from which a constant is computed.

@@ -1,0 +1,57 @@
+// A depth-first search finds the height of each value: the longest chain of
+// instructions that ends in it. One operand that is too high settles a value,
+// so of a long computation the search sees little more than one chain.
+
+#include "Import/Slice.h"
+
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace gfxgen {
+
+constexpr unsigned MaxHeight = 64;
+
+DenseSet<const Value *> findSlice(const Function &F,
+                                  const AtomicNodes &Atomics) {
+  struct Frame {
+    const Instruction *At;
+    /// It is wanted, or may be uniform, whatever its operands are.
+    bool Stays;
+    unsigned NextOperand = 0, Height = 0;
+  };
+  DenseSet<const Value *> Slice;
+  DenseMap<const Value *, unsigned> Heights; ///< Zero while on the path.
+  SmallVector<Frame> Path;
+  const auto Reach = [&](const Instruction &I) {
+    const auto [Known, IsNew] = Heights.try_emplace(&I);
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    if (IsNew)
+      Path.push_back(
+          {&I, Atomics.contains(&I) || (Call && Call->isConvergent())});
+    else if (!Path.empty() && !Path.back().Stays)
+      Path.back().Height = std::max(Path.back().Height, Known->second);
+  };
+  const auto Search = [&](const Instruction &Root) {
+    for (Reach(Root); !Path.empty();) {
+      Frame &Top = Path.back();
+      const Instruction &I = *Top.At;
+      if (Top.Height <= MaxHeight && Top.NextOperand != I.getNumOperands()) {
+        if (auto *Next = dyn_cast<Instruction>(I.getOperand(Top.NextOperand++)))
+          Reach(*Next);
+        continue;
+      }
+      if ((Heights[&I] = Top.Height + !isa<PHINode>(I)) <= MaxHeight)
+        Slice.insert(&I);
+      Path.pop_back();
+      Reach(I);
+    }
+  };
+  for (const BasicBlock &Block : F)
+    Search(*Block.getTerminator());
+  for (const Value *Atomic : Atomics.keys())
+    Search(cast<Instruction>(*Atomic));
+  return Slice;
+}
+
+} // namespace gfxgen
