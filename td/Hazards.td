@@ -340,12 +340,14 @@ let Counts = [Any<[VALU]>], ClearedBy = Each<VectorClients>.Of, Fix = AwaitValu 
 
 // Once the VALU has read a scalar register, later writes of it must be awaited
 // before any of `salu`, `valu` or `vcc`, by who wrote what.
-multiclass Rewrites<string read, string name, Hazard stage, list<Any> salu, list<Any> valu, list<Any> vcc> {
+multiclass Rewrites<string read, string name, Hazard stage, list<Any> salu, list<Any> valu, list<Any> vcc,
+                    bit byCalls = false> {
   let Follows = stage in {
     def BySalu : Hazard<read # ", SALU write of it, then a read",
         [Any<[SALU], Writing<SgprsAndVcc>>], Each<[SALU, VALU, Branch], Reading<SgprsAndVcc>>.Of # salu,
         Forever>, InMesa<name> {
       let Fix = AwaitSaluResults;
+      let OpenAtEntry = byCalls;
     }
     def ByValu : Hazard<read # ", VALU write of it, then a read",
         [Any<[VALU], Writing<NumberedSgprs>>], [Any<[VALU], Reading<NumberedSgprs>>] # valu,
@@ -361,13 +363,15 @@ multiclass Rewrites<string read, string name, Hazard stage, list<Any> salu, list
 
 // Only the first write after the read is at risk, whatever else the VALU reads in
 // between (LLVM's pull request 138663). The other unit's write must wait for it.
+// A call writes the return address, which only the callee can wait for.
 let When = [MaskWriteFault], Unless = [Wave32] in {
   def MaskRead : Stage<"VALU read of a lane mask", [Any<[VALU], Reading<SgprsAndVcc, [MaskIn]>>], Forever> {
     let OpenAtEntry = true;
   }
   let Link = "Consume" in
     defm MaskWrite : Rewrites<"VALU read of a lane mask", "VALUMaskWriteHazard", MaskRead,
-        [Any<[VALU], Writing<SgprsAndVcc>>], [Any<[SALU], Using<NumberedSgprs>>], [Any<[SALU], Using<TheVcc>>]>;
+        [Any<[VALU], Writing<SgprsAndVcc>>], [Any<[SALU], Using<NumberedSgprs>>], [Any<[SALU], Using<TheVcc>>],
+        byCalls = true>;
 }
 
 let When = [SgprReadFault] in {

@@ -228,6 +228,13 @@ kernel wider
   s_mov_b64 s[0:1], 0
   s_mov_b32 s2, s0
 
+# The call may have put the return address in the place of a mask.
+# WAVE64-LABEL: called:
+# WAVE64:      s_waitcnt_depctr 0xfffe
+# WAVE64-NEXT: s_setpc_b64
+function called entry
+  return
+
 #--- rdna4
 # RDNA4:      s_mov_b32 s4, 0
 # RDNA4-NEXT: s_mov_b32 s2, s4
