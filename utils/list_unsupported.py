@@ -3,7 +3,6 @@
 prints docs/unsupported-intrinsics.md: those that llc compiles and gfxgen refuses."""
 
 import argparse
-import ctypes as c
 import json
 import re
 from collections import defaultdict
@@ -13,7 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from harness import intrinsics
-from harness.llvm_library import Llvm, in_child
+from harness.llvm_library import Gfxgen, Llvm, in_child, in_children
 from harness.suite import positive
 from harness.toolchain import ROOT, TRIPLE, cached, digest
 
@@ -50,10 +49,6 @@ Whatever else llc compiles there, so does gfxgen.
 
 | Intrinsic | Types | Processors |
 |---|---|---|"""
-
-
-class Result(c.Structure):
-    _fields_ = (("error", c.c_char_p),)
 
 
 def overloads(name: str) -> list[list[str]]:
@@ -159,40 +154,27 @@ def all_calls() -> dict[str, dict[str, str]]:
     return dict(json.loads(cached(f"unsupported/{digest(sources)}.json", make).read_text()))
 
 
-def refusals(library: Path, processor: str, texts: list[str]) -> str:
-    """Return a letter for each module: whether gfxgen compiles it, refuses it, or dies."""
-    ours = c.CDLL(str(library))
-    ours.gfxgen_compile.restype = c.POINTER(Result)
-    options = (c.c_char_p * 1)(f"-mcpu={processor}".encode())
-
-    def attempt(text: str) -> str:
-        result = ours.gfxgen_compile(text.encode(), c.c_size_t(len(text)), options, c.c_size_t(1))
-        return "r" if result.contents.error else "c"
-
-    def divide(some: list[str]) -> str:
-        letters, half = in_child(lambda: "".join(map(attempt, some))), len(some) // 2
-        return letters or (divide(some[:half]) + divide(some[half:]) if half else "d")
-
-    return "".join(divide(texts[at : at + 32]) for at in range(0, len(texts), 32))
-
-
-def refused_on(library: Path, processor: str) -> list[tuple[str, str]]:
+def refused_on(build: Path, processor: str) -> list[tuple[str, str]]:
     calls = {
         (name, types): text
         for name, made in all_calls().items()
         for types, text in made.items()
         if suits(name, types)
     }
-    letters = dict(zip(calls, refusals(library, processor, list(calls.values())), strict=True))
-    for (name, types), letter in letters.items():
-        if letter == "d":
+    ours = Gfxgen(build)
+    answers = in_children(
+        [partial(ours.refusal, text, f"-mcpu={processor}") for text in calls.values()]
+    )
+    refusals = dict(zip(calls, answers, strict=True))
+    for (name, types), refusal in refusals.items():
+        if refusal is None:
             print(f"error: gfxgen dies of {name} with '{types}' on {processor}", flush=True)
     record = cached(f"unsupported/llc-{processor}.json", lambda path: path.write_text("{}"))
     by_llc, found, llvm = json.loads(record.read_text()), [], Llvm()
     for triple in TRIPLE, SHADER_TRIPLE:
         llvm.compile(f'target triple = "{triple}"\ndefine void @f() {{\nret void\n}}', processor)
     for call, text in calls.items():
-        if letters[call] != "c":
+        if refusals[call] != "":
             if (key := digest(text)) not in by_llc:
                 by_llc[key] = bool(in_child(partial(llvm.compile, text, processor)))
             found += [call] * by_llc[key]
@@ -212,7 +194,7 @@ def main() -> None:
     with ProcessPoolExecutor(options.jobs) as pool:
         for processor, found in zip(
             processors,
-            pool.map(partial(refused_on, options.build / "lib/libgfxgen.so"), processors),
+            pool.map(partial(refused_on, options.build), processors),
             strict=True,
         ):
             for key in found:

@@ -43,7 +43,7 @@ Error checkModule(Module &M) {
   for (const Function &F : M)
     if (F.hasPrefixData() || F.hasPrologueData())
       return inFunction(F, "prefix and prologue data are not supported");
-  return Error::success();
+  return checkIntrinsics(M);
 }
 
 /// Combining atomics changes the control flow, and needs to know what is

@@ -167,8 +167,10 @@ Location MemoryLowering::locate(const Instruction &I, const Value *Pointer,
                       ((Restricted && G.Info.IsKernel && isOnlyRead(*Arg)) ||
                        (Variable && Variable->isConstant()));
   const unsigned Space = Pointer->getType()->getPointerAddressSpace();
-  if (Space == addrspace::Region || bitsOf(Pointer->getType()) > 64)
+  if (Space == addrspace::Region || bitsOf(Pointer->getType()) > 64) {
     refuse("memory in address space " + Twine(Space) + " is not supported");
+    return locate(B.undefined(2), addrspace::Global, Alignment, Memory);
+  }
   Location Where = locate(scalarOf(Pointer), Space, Alignment, Memory);
   if (G.Info.Shader && Where.What.Space == addrspace::Constant)
     Where.At.Base = shareAddress(Pointer, Where.At.Base);

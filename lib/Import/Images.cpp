@@ -31,6 +31,11 @@ std::optional<Refs> ResourceLowering::imageAddresses(ArrayRef<Use> Given,
                                                      const ImageIntrinsic &Row,
                                                      ChosenInstruction &What) {
   auto IsShort = [&](const Value *V) { return bitsOf(V->getType()) == 16; };
+  if (any_of(Given, [&](const Value *V) {
+        return V->getType()->isVectorTy() ||
+               (!IsShort(V) && bitsOf(V->getType()) != 32);
+      }))
+    return std::nullopt;
   const bool ShortCoordinates = IsShort(Given.back());
   const bool ShortGradients =
       Row.Gradients && IsShort(Given[Row.LeadingAddresses]);
@@ -99,7 +104,8 @@ ResourceLowering::imageIntrinsic(const CallInst &Call,
   const Ref Image = descriptorOf(Call.getArgOperand(End));
   if (!Addresses || G[Image].Size != 8 || What.Flags & ~Info.Flags ||
       (!IsAtomic && !IsShort && bitsOf(Texel) != 32) || Reports > 3 ||
-      (Reports && NumData))
+      (Reports && NumData) ||
+      (HasSampler && wordsOf(Call.getArgOperand(End + 1)).size() != 4))
     return std::nullopt;
 
   Refs Data;

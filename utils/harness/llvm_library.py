@@ -1,33 +1,65 @@
-"""LLVM's C interface, for asking its code generator thousands of questions in one process."""
+"""The C interfaces of LLVM and gfxgen, for asking thousands of questions in one process."""
 
 import ctypes as c
+import json
 import os
 import re
 import resource
-from collections.abc import Callable
-from typing import Any
+import signal
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
 
 from harness.toolchain import LLVM
 
 RETURN_STATUS, OPTIMISE, ASSEMBLY = 2, 2, 0
+CPU_SECONDS = 5
+T = TypeVar("T")
+
+
+def in_children(functions: Sequence[Callable[[], T]]) -> list[T | None]:
+    """Return what each function does, or None if it hangs or ends its process, as LLVM's errors do.
+    A new process goes on from there."""
+    results: list[T | None] = []
+    while len(results) < len(functions):
+        reader, writer = os.pipe()
+        if not (child := os.fork()):
+            try:
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                with open(writer, "w", buffering=1) as pipe:
+                    for function in functions[len(results) :]:
+                        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+                        print(json.dumps(function()), file=pipe)
+            finally:
+                os._exit(0)
+        os.close(writer)
+        with open(reader) as pipe:
+            results += map(json.loads, pipe)
+        os.waitpid(child, 0)
+        results += [None] * (len(results) < len(functions))
+    return results
 
 
 def in_child(function: Callable[[], str]) -> str:
-    """Return what the function does, or nothing if it ends its process, as LLVM's errors do."""
-    reader, writer = os.pipe()
-    if not (child := os.fork()):
-        try:
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            os.write(writer, function().encode())
-        finally:
-            os._exit(0)
-    os.close(writer)
-    with open(reader) as pipe:
-        text = pipe.read()
-    os.waitpid(child, 0)
-    return text
+    return in_children([function])[0] or ""
+
+
+class Gfxgen:
+    class Result(c.Structure):
+        _fields_ = (("error", c.c_char_p),)
+
+    def __init__(self, build: Path) -> None:
+        self.library = c.CDLL(str(build / "lib/libgfxgen.so"))
+        self.library.gfxgen_compile.restype = c.POINTER(self.Result)
+
+    def refusal(self, text: str, *options: str) -> str:
+        """Return the error, or nothing if the module compiles."""
+        words = (c.c_char_p * len(options))(*map(str.encode, options))
+        result = self.library.gfxgen_compile(
+            text.encode(), c.c_size_t(len(text)), words, c.c_size_t(len(options))
+        )
+        return bytes(result.contents.error or b"").decode()
 
 
 class Llvm:

@@ -23,6 +23,10 @@ struct Options;
 using PendingAtomics =
     llvm::MapVector<const llvm::Function *, std::vector<llvm::Instruction *>>;
 
+/// Refuses the calls of intrinsics that LLVM's verifier accepts although they
+/// have no meaning. It comes before any step that looks at a call.
+llvm::Error checkIntrinsics(const llvm::Module &M);
+
 /// Afterwards the module has no memory intrinsic, no division or float
 /// conversion wider than 64 bits, nothing variadic or constrained, no access
 /// through a buffer fat pointer, and only atomics that are one instruction or
