@@ -23,6 +23,7 @@ LISTED = re.compile(
     r"|llvm\.read"
 )
 MODE_REGISTER = 1 | 22 << 11
+WHOLE_MODE_REGISTER = 1 | 31 << 11
 READS_MODE = ("llvm.get.rounding", "llvm.get.fpenv", "llvm.get.fpmode")
 SETS_MODE = ("llvm.set.rounding", "llvm.set.fpenv")
 LONG_RESULT = 128
@@ -179,6 +180,13 @@ class PatternCase(Case):
             self.options = (
                 ("--grid=4,3,2",) if self.intrinsic.startswith("group_id") else ("--synthetic=1",)
             )
+        # Whatever a rule does to the mode meanwhile, it must leave it as it was. A listing shows
+        # that by itself.
+        self.keeps_mode = (
+            self.oracle != "listing"
+            and self.intrinsic not in READS_MODE + SETS_MODE
+            and 8 * self.lanes <= RESULTS
+        )
         self.slot = LONG_RESULT if self.root.kind.name == "Words" else 8
         self.rounds = 1 if self.root.kind.dwords > 2 else self.rounds
         self.samples = self.rounds * self.lanes
@@ -343,6 +351,9 @@ class PatternCase(Case):
             builder.emit('fence syncscope("workgroup") acq_rel')
             builder.emit("call void @llvm.amdgcn.s.barrier()")
             builder.emit('fence syncscope("workgroup") acq_rel')
+        read_mode = f"call i32 @llvm.amdgcn.s.getreg(i32 {WHOLE_MODE_REGISTER})"
+        if self.keeps_mode and not for_llc:
+            builder.emit(f"%before = {read_mode}")
         builder.lines += ["  br label %loop", "loop:"]
         builder.emit("%first = phi i32 [0, %0], [%next, %loop]")
         builder.emit(f"%sample = add i32 %first, {'%lane' if self.lanes > 1 else 0}")
@@ -367,6 +378,9 @@ class PatternCase(Case):
         builder.emit(f"%next = add i32 %first, {self.lanes}")
         builder.emit(f"%more = icmp ult i32 %next, {self.samples}")
         builder.lines += ["  br i1 %more, label %loop, label %end", "end:"]
+        if self.keeps_mode and not for_llc:
+            after = builder.define(read_mode)
+            self.keep(builder, builder.define(f"xor i32 %before, {after}"), "i32")
         text = end_kernel(builder, name, self.mode.attributes)
         # llc 22 cannot select this one, which only has a shorter encoding than its twin.
         return text.replace(".fdot2c.", ".fdot2.") if for_llc else text
@@ -409,6 +423,8 @@ class PatternCase(Case):
         ]
 
     def judge(self, output: bytes, from_llc: bytes) -> str | None:
+        if self.keeps_mode and (changed := int.from_bytes(output[:4], "little")):
+            return f"it leaves the bits {changed:#x} of the MODE register changed"
         size = self.output_bytes
         key = output[RESULTS:size], from_llc[RESULTS:size]
         if key not in self.verdicts:

@@ -31,6 +31,10 @@ def : Native<"nand", "i32", GLOBAL_ATOMIC_AND>;
 // CHECK-DAG: Mistakes.td:[[@LINE+1]]: error: this rule for lerp is wrong on {{.*}} by llc's code
 def : OnVectors<(lerp $a, $b, 0x1234), (V_LERP_U8 $a, 0x1234, $b)>;
 
+// Its value is right, but later divisions would flush their denormals.
+// CHECK-DAG: Mistakes.td:[[@LINE+1]]: error: this rule for xor_i32 is wrong on gfx900: it leaves the bits 0x30 of the MODE register changed
+def : OnVectors<(xor_i32 $a, 0x4321), (Then (S_SETREG_IMM32_B32 0x901, 0), (V_XOR_B32 0x4321, $a))>, Priority<1>;
+
 // It takes a sum for its first term.
 // CHECK-DAG: Mistakes.td:[[@LINE+1]]: error: this addressing mode is wrong on gfx906
 def Forgetful : AddressMode<(address (Shared (add_i32 $VAddr, divergent)))>;
@@ -41,4 +45,4 @@ def : Reaches<LdsMemory, ForgetfulRoute>, OnlyOn<[gfx906]>;
 def : Rewrite<(sub_i32 (add_i32 $a, $b), $b), (Then $a)>, Priority<1>;
 def : OnVectors<(sub_i32 (or_i32 $a, 0x1234), $b), (V_SUB_U32 (V_OR_B32 0x1234, $a), $b)>, Priority<1>;
 
-// CHECK: 1 proved, {{[0-9]+}} executed, 0 compared with llc, 10 wrong
+// CHECK: 1 proved, {{[0-9]+}} executed, 0 compared with llc, 11 wrong
