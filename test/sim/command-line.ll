@@ -11,6 +11,17 @@
 ; CHECK-NOT:  00000000
 ; CHECK-NEXT: 00000002
 
+; Each line of --launches has its own options.
+; RUN: echo 'copy --block 1 --offset 9 %{values} in:one inout:one:two out:first:44 lds:4' > list
+; RUN: echo 'copy --block 1 %{values} in:one inout:two:three "out:the second:44" lds:4' >> list
+; RUN: gfx-sim k.hsaco --launches list
+; RUN: od -An -tx4 -w44 first "the second" three | FileCheck %s --check-prefix=LIST
+; LIST:      00000001 00000009 00000001
+; LIST-NEXT: 00000001 00000000 00000001
+; LIST-NEXT: 00000003
+; RUN: not gfx-sim k.hsaco --launches list --seed 2 2>&1 | FileCheck %s -DWHY="kernels and their options go in the file" --check-prefix=BAD
+; RUN: not gfx-sim k.hsaco 2>&1 | FileCheck %s -DWHY="no kernel is named" --check-prefix=BAD
+
 ; RUN: not gfx-sim k.hsaco cpy 2>&1 | FileCheck %s -DWHY="no kernel is named 'cpy'; the metadata lists copy" --check-prefix=BAD
 ; RUN: not gfx-sim k.hsaco copy i32:1 2>&1 | FileCheck %s -DWHY="the kernel takes 9 arguments, not 1" --check-prefix=BAD
 ; RUN: not gfx-sim k.hsaco copy --synthetic 1 i64:1 2>&1 | FileCheck %s -DWHY="argument 1 must be a by_value of 4 bytes" --check-prefix=BAD

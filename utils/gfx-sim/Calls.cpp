@@ -48,9 +48,10 @@ std::optional<std::string> findClobber(Wave &W, const CallFrame &Frame) {
     return registerName(*Sgpr);
 
   // An amdgpu_gfx result may fill v0 to v135, and the object does not say how
-  // far. One that reaches the preserved registers has filled those below them.
+  // far. One that reaches the preserved registers has filled those below them,
+  // though a later call may find the same values there.
   unsigned Vgprs = W.M.Limits.Vgprs;
-  bool HasLongResult = false;
+  bool &HasLongResult = W.M.HasLongResult[Frame.Callee];
   for (unsigned N = 32; N < std::min(Vgprs, 40U); ++N)
     HasLongResult |= W.Vectors[N] != Frame.Vectors[N] &&
                      !changedSgpr(W, Frame, preservedByGfx);

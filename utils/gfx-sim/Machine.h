@@ -75,6 +75,8 @@ struct Machine {
   const Resources Limits;
   Memory Global;
   Decoder Code;
+  /// By a function's address: whether a call of it has shown one.
+  llvm::DenseMap<U64, bool> HasLongResult;
   Outputs Recorded;
   /// Set when a shader runs.
   std::optional<Stage> ShaderStage;

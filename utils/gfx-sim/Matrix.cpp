@@ -127,18 +127,24 @@ unsigned permutedLane(unsigned Lane, unsigned Pattern) {
                       : Lane;
 }
 
-double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
-               unsigned J, Place Result) {
+/// An element of A, and the row of B that it meets.
+struct Term {
+  double Factor;
+  unsigned Row;
+};
+
+SmallVector<Term, 128> rowOfA(Wave &W, const MatrixForm &F, unsigned Block,
+                              unsigned I, unsigned ResultLane) {
   bool Sparse = bool(F.SparseIndex);
   unsigned Columns = F.K >> Sparse;
   unsigned FromBlock =
       Sparse || !F.BroadcastSize
           ? Block
           : (Block & ~lowBits(F.BroadcastSize)) + F.BroadcastFrom;
-  double Sum = F.C.get(W, Result);
+  SmallVector<Term, 128> Terms;
   for (unsigned Column = 0; Column < Columns; ++Column) {
     Place InA = inputPlace(W, F, F.A, FromBlock % F.Blocks, I, Column, Columns,
-                           Result.Lane);
+                           ResultLane);
     unsigned Row = Column;
     if (Sparse) {
       unsigned IndexBits = 2 * F.A.Op.Count * 32 / F.A.Type->Bits;
@@ -146,14 +152,35 @@ double product(Wave &W, const MatrixForm &F, unsigned Block, unsigned I,
       Row = Column / 2 * 4 +
             field(W.read(F.SparseIndex, InA.Lane), First + 2 * InA.Item, 2);
     }
-    Place InB = inputPlace(W, F, F.B, Block, J, Row, F.K, Result.Lane);
-    InB.Lane = permutedLane(InB.Lane, F.LanePattern);
-    double X = F.A.get(W, InA), Y = F.B.get(W, InB);
+    Terms.push_back({F.A.get(W, InA), Row});
+  }
+  return Terms;
+}
+
+/// One column after another.
+std::vector<double> wholeB(Wave &W, const MatrixForm &F, unsigned Block,
+                           unsigned ResultLane) {
+  std::vector<double> Values;
+  for (unsigned J = 0; J < F.M; ++J)
+    for (unsigned Row = 0; Row < F.K; ++Row) {
+      Place InB = inputPlace(W, F, F.B, Block, J, Row, F.K, ResultLane);
+      InB.Lane = permutedLane(InB.Lane, F.LanePattern);
+      Values.push_back(F.B.get(W, InB));
+    }
+  return Values;
+}
+
+double product(Wave &W, const MatrixForm &F, ArrayRef<Term> A,
+               ArrayRef<double> B, unsigned I, unsigned J, Place Result) {
+  const bool IsSingle = F.A.Type->Name == "f32";
+  double Sum = F.C.get(W, Result);
+  for (unsigned Column = 0; Column < A.size(); ++Column) {
+    double X = A[Column].Factor, Y = B[J * F.K + A[Column].Row];
     if (F.A.Scale)
       X *= F.A.scale(W, I + Column / 32 * F.M) *
            F.B.scale(W, J + Column / 32 * F.M);
-    Sum = F.A.Type->Name == "f32" ? std::fma(float(X), float(Y), float(Sum))
-                                  : std::fma(X, Y, Sum);
+    Sum = IsSingle ? std::fma(float(X), float(Y), float(Sum))
+                   : std::fma(X, Y, Sum);
   }
   return Sum;
 }
@@ -175,17 +202,25 @@ void execute(Wave &W, const Instruction &Inst) {
   const auto &F = Inst.form<MatrixForm>();
   std::vector<Row> Result(&W.vector(F.D.Reg), &W.vector(F.D.Reg) + F.D.Count);
   unsigned Bits = F.C.Type->Bits;
-  for (unsigned Block = 0; Block < F.Blocks; ++Block)
-    for (unsigned I = 0; I < F.M; ++I)
+  for (unsigned Block = 0; Block < F.Blocks; ++Block) {
+    std::array<std::vector<double>, MaxLanes / 16> Copies;
+    for (unsigned I = 0; I < F.M; ++I) {
+      const unsigned Lane = resultPlace(W, F, Block, I, 0).Lane;
+      const auto A = rowOfA(W, F, Block, I, Lane);
+      std::vector<double> &B = Copies[W.M.Cpu.Generation == 11 ? Lane / 16 : 0];
+      if (B.empty())
+        B = wholeB(W, F, Block, Lane);
       for (unsigned J = 0; J < F.M; ++J) {
         Place At = resultPlace(W, F, Block, I, J);
-        U64 Value = encode(F, product(W, F, Block, I, J, At));
+        U64 Value = encode(F, product(W, F, A, B, I, J, At));
         unsigned Bit = At.Item * Bits;
         setField(Result[Bit / 32][At.Lane], Bit % 32, std::min(Bits, 32u),
                  Value);
         if (Bits == 64)
           Result[Bit / 32 + 1][At.Lane] = Value >> 32;
       }
+    }
+  }
   copy(Result, &W.vector(F.D.Reg));
 }
 

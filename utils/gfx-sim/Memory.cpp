@@ -50,23 +50,32 @@ void Memory::initialise(Page &New, U64 Start) const {
   }
   if (Everywhere)
     New.Mapped = New.Writable.set();
-  for (const Region &R : Regions)
-    for (U64 At = std::max(Start, R.Address);
-         At < R.Address + R.Size && At - Start < PageSize; ++At) {
-      U64 Offset = At - R.Address;
-      New.Mapped[At - Start] = true;
-      New.Writable[At - Start] = R.Writable;
-      if (Offset < R.Content.size())
-        New.Bytes[At - Start] = R.Content[Offset];
-      else if (R.Fill == Rest::Zeros)
-        New.Bytes[At - Start] = 0;
-    }
+  for (const Region &R : Regions) {
+    const U64 First = std::max(Start, R.Address), Skipped = First - R.Address;
+    if (Skipped >= R.Size || First - Start >= PageSize)
+      continue;
+    const U64 At = First - Start,
+              Size = std::min<U64>(R.Size - Skipped, PageSize - At);
+    const auto Covered = ~decltype(New.Mapped)() >> (PageSize - Size) << At;
+    New.Mapped |= Covered;
+    New.Writable =
+        R.Writable ? New.Writable | Covered : New.Writable & ~Covered;
+    if (R.Fill == Rest::Zeros)
+      std::fill_n(New.Bytes + At, Size, 0);
+    if (Skipped < R.Content.size())
+      copy(R.Content.drop_front(Skipped).take_front(Size), New.Bytes + At);
+  }
 }
 
 std::vector<U8> Memory::copyOut(U64 Address, U64 Size) {
-  std::vector<U8> Bytes(Size);
-  for (U64 At = 0; At < Size; ++At)
-    Bytes[At] = pageAt(Address + At).Bytes[(Address + At) % PageSize];
+  std::vector<U8> Bytes;
+  Bytes.reserve(Size);
+  while (Bytes.size() < Size) {
+    const U64 At = Address + Bytes.size();
+    append_range(Bytes, ArrayRef(pageAt(At).Bytes)
+                            .drop_front(At % PageSize)
+                            .take_front(Size - Bytes.size()));
+  }
   return Bytes;
 }
 

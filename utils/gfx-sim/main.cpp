@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -21,10 +22,14 @@ constexpr U64 MaxBufferBytes = U64(1) << 32;
 cl::OptionCategory Category("gfx-sim options");
 cl::opt<std::string> CodePath(cl::Positional, cl::Required, cl::desc("CODE"),
                               cl::cat(Category));
-cl::opt<std::string> Entry(cl::Positional, cl::Required, cl::desc("KERNEL"),
+cl::opt<std::string> Entry(cl::Positional, cl::desc("KERNEL"),
                            cl::cat(Category));
 cl::list<std::string> ArgumentTexts(cl::Positional, cl::desc("ARG..."),
                                     cl::cat(Category));
+cl::opt<std::string> LaunchesPath(
+    "launches", cl::value_desc("FILE"),
+    cl::desc("Run each line: a kernel, its options and its arguments"),
+    cl::cat(Category));
 cl::opt<std::string> Grid("grid", cl::init("1"), cl::value_desc("X[,Y,Z]"),
                           cl::desc("Number of groups (default 1)"),
                           cl::cat(Category));
@@ -250,31 +255,17 @@ Expected<ShaderOptions> readShaderOptions() {
   return Shader;
 }
 
-} // namespace
+const ExitOnError Check("error: ", Failed);
 
-int main(int Argc, char **Argv) {
-  // LLVM has an option of this name already, so it is borrowed.
-  cl::Option &Stats = *cl::getRegisteredOptions()["stats"];
-  Stats.setDescription(
-      "Print the wave instructions executed and the modelled cycles");
-  Stats.setHiddenFlag(cl::NotHidden);
-  Stats.addCategory(Category);
-  cl::HideUnrelatedOptions({&Category, &ShaderCategory});
-  cl::ParseCommandLineOptions(Argc, Argv, Overview);
-  ExitOnError Check("error: ", Failed);
-
+/// Runs what the options say.
+Status launch(const CodeObject &Object) {
+  if (Entry.empty())
+    Check(failure("no kernel is named; --help shows how"));
   Options Settings = Check(readOptions());
   std::vector<Argument> Arguments;
   std::vector<StringRef> OutputPaths;
   for (StringRef Text : ArgumentTexts)
     Arguments.push_back(Check(parseArgument(Text, OutputPaths.emplace_back())));
-  const Processor *Chosen = findProcessor(As.getValue());
-  if (!Chosen && !As.empty())
-    Check(failure("--as does not know the processor '" + As + "'"));
-  Expected<CodeObject> Object =
-      CodeObject::read(toStringRef(Check(readFile(CodePath))), Chosen);
-  if (!Object)
-    Check(createFileError(CodePath, Object.takeError()));
 
   // Starting up takes longer than a small kernel, so a list may share it.
   Outcome All;
@@ -283,9 +274,9 @@ int main(int Argc, char **Argv) {
   All.Buffers.resize(Arguments.size());
   for (StringRef Name : split(Entry, ',')) {
     const Outcome Result = Check(
-        Object->Os == OperatingSystem::Hsa
-            ? runKernel(*Object, Name, Arguments, Settings)
-            : runShader(*Object, Name, Check(readShaderOptions()), Settings));
+        Object.Os == OperatingSystem::Hsa
+            ? runKernel(Object, Name, Arguments, Settings)
+            : runShader(Object, Name, Check(readShaderOptions()), Settings));
     outs() << Result.Inspected;
     for (const std::optional<Diagnostic> &Problem :
          {Result.Fault, Result.Doubt})
@@ -314,4 +305,55 @@ int main(int Argc, char **Argv) {
     Check(writeFile(StoresPath, All.Stores));
   outs() << Text;
   return All.Doubt ? Doubtful : Clean;
+}
+
+/// Stops at the first line that does not run cleanly.
+Status launchEach(const CodeObject &Object, const char *Program) {
+  if (!Entry.empty() || any_of(cl::getRegisteredOptions(), [](auto &Named) {
+        const cl::Option *Given = Named.second;
+        return Given->getNumOccurrences() && Given != &As &&
+               Given != &LaunchesPath;
+      }))
+    Check(failure("with --launches, kernels and their options go in the file"));
+  const std::string Code = CodePath, Path = LaunchesPath;
+  const std::vector<U8> Text = Check(readFile(Path));
+  StringRef Lines = toStringRef(Text);
+  Lines.consume_front("\xef\xbb\xbf");
+  BumpPtrAllocator Storage;
+  StringSaver Saver(Storage);
+  for (StringRef Line : split(Lines, '\n')) {
+    if (Line.trim().empty())
+      continue;
+    SmallVector<const char *> Words = {Program, Code.c_str()};
+    cl::TokenizeGNUCommandLine(Line, Saver, Words);
+    cl::ResetAllOptionOccurrences();
+    cl::ParseCommandLineOptions(Words.size(), Words.data(), Overview);
+    if (!As.empty() || !LaunchesPath.empty())
+      Check(failure(Path + ": a line cannot have --as or --launches"));
+    if (const Status Result = launch(Object); Result != Clean)
+      return Result;
+  }
+  return Clean;
+}
+
+} // namespace
+
+int main(int Argc, char **Argv) {
+  // LLVM has an option of this name already, so it is borrowed.
+  cl::Option &Stats = *cl::getRegisteredOptions()["stats"];
+  Stats.setDescription(
+      "Print the wave instructions executed and the modelled cycles");
+  Stats.setHiddenFlag(cl::NotHidden);
+  Stats.addCategory(Category);
+  cl::HideUnrelatedOptions({&Category, &ShaderCategory});
+  cl::ParseCommandLineOptions(Argc, Argv, Overview);
+
+  const Processor *Chosen = findProcessor(As.getValue());
+  if (!Chosen && !As.empty())
+    Check(failure("--as does not know the processor '" + As + "'"));
+  Expected<CodeObject> Object =
+      CodeObject::read(toStringRef(Check(readFile(CodePath))), Chosen);
+  if (!Object)
+    Check(createFileError(CodePath, Object.takeError()));
+  return LaunchesPath.empty() ? launch(*Object) : launchEach(*Object, Argv[0]);
 }
