@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Runs piglit's OpenCL execution cases in gfx-sim."""
 
-import sys
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -9,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from harness.launch import Buffer, Launch
-from harness.suite import Job, Result, attempt, run_suite, suite_options
-from harness.toolchain import Failure, Program, cached, is_llc, run
+from harness.suite import Job, Result, attempt, run_suite
+from harness.toolchain import Program, is_llc
+from runners.debian_cases import parse_options, unpacked
 from runners.opencl import compile_opencl
 from runners.piglit_format import parse_launch, read_test_file
 
@@ -37,26 +37,6 @@ def excuse(launch: Launch, values: dict[str, list[int]]) -> Launch:
         expected = replace(buffer.expected, excused=tuple(indices))
         arguments[int(position)] = replace(buffer, expected=expected)
     return replace(launch, arguments=tuple(arguments))
-
-
-def fetch_cases() -> Path:
-    """Unpack the cases from Debian's package, which would take 2 GB if it were installed."""
-
-    def unpack(folder: Path) -> None:
-        folder.mkdir()
-        run(["apt-get", "download", "piglit"], cwd=folder.parent)
-        patterns = " ".join(f"'*/piglit/{name}'" for name in FOLDERS)
-        run(
-            [
-                "sh",
-                "-c",
-                "dpkg-deb --fsys-tarfile ../piglit_*.deb | "
-                f"tar -x --strip-components=5 --wildcards {patterns}",
-            ],
-            cwd=folder,
-        )
-
-    return cached("piglit", unpack)
 
 
 def run_file(
@@ -102,20 +82,9 @@ def run_file(
 
 
 def main() -> None:
-    parser = suite_options(__doc__)
-    parser.add_argument(
-        "--clang-level",
-        type=int,
-        choices=range(4),
-        default=2,
-        help="the optimisation level at which clang makes the IR (default: 2)",
-    )
-    options = parser.parse_args()
-    try:
-        root = fetch_cases()
-    except Failure as error:
-        sys.exit(f"error: cannot fetch piglit's cases: {error}")
-
+    options = parse_options(__doc__, clang_level=2)
+    patterns = " ".join(f"'*/piglit/{name}'" for name in FOLDERS)
+    root = unpacked("piglit", f"tar -x --strip-components=5 --wildcards {patterns}", "piglit")
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["listed"]
     listed = [
         entry

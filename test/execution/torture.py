@@ -2,47 +2,21 @@
 """Runs GCC's C torture tests, from Debian's gcc-12-source, in gfx-sim."""
 
 import re
-import sys
 from functools import partial
-from pathlib import Path
 
-from harness.suite import run_suite, suite_options
-from harness.toolchain import Failure, cached, run
+from harness.suite import run_suite
 from runners.c_program import run_c_program
+from runners.debian_cases import parse_options, unpacked
 
-
-def fetch_cases() -> Path:
-    def unpack(folder: Path) -> None:
-        folder.mkdir()
-        run(["apt-get", "download", "gcc-12-source"], cwd=folder.parent)
-        run(
-            [
-                "sh",
-                "-c",
-                "dpkg-deb --fsys-tarfile ../gcc-12-source_*.deb | "
-                "tar -xO --wildcards '*/gcc-12.*.tar.xz' | "
-                "tar -xJ --strip-components=5 --wildcards '*/testsuite/gcc.c-torture/execute/*'",
-            ],
-            cwd=folder,
-        )
-
-    return cached("torture", unpack)
+EXTRACT = (
+    "tar -xO --wildcards '*/gcc-12.*.tar.xz' | "
+    "tar -xJ --strip-components=5 --wildcards '*/testsuite/gcc.c-torture/execute/*'"
+)
 
 
 def main() -> None:
-    parser = suite_options(__doc__)
-    parser.add_argument(
-        "--clang-level",
-        type=int,
-        choices=range(4),
-        default=1,
-        help="the optimisation level at which clang makes the IR (default: 1)",
-    )
-    options = parser.parse_args()
-    try:
-        root = fetch_cases()
-    except Failure as error:
-        sys.exit(f"error: cannot fetch GCC's tests: {error}")
+    options = parse_options(__doc__, clang_level=1)
+    root = unpacked("gcc-12-source", EXTRACT, "torture")
     units = {}
     for path in sorted(root.glob("*.c")):
         asked = re.findall(
