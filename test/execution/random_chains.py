@@ -6,16 +6,17 @@ each result put through memory."""
 import random
 import re
 import subprocess
-from collections.abc import Iterator
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from harness.intrinsics import Signature, signatures, size_of
 from harness.ir_text import Builder
-from harness.suite import Job, Result, add_seeds, attempt, run_suite, suite_options
-from harness.toolchain import TRIPLE, Program, Target, failure, run
+from harness.suite import Job, Result, add_seeds, attempt, run_suite, seed_units, suite_options
+from harness.toolchain import TRIPLE, Command, Program, Target, failure, run
 
-BATCH, INPUTS, SLOT, STEPS = 20, 6, 128, 10
+BATCH, INPUTS, SLOT, STEPS = 100, 6, 128, 10
 # Those that leave parts of their results undefined are left out.
 FAMILIES = (
     r"s?mfma(?!\.scale)|s?wmma(c|\.[fi]32)",
@@ -38,19 +39,17 @@ def is_constant(parameter: str) -> bool:
 def accepted(compiler: Path, target: Target) -> list[list[Signature]]:
     """Return the signatures of each family that the processor has."""
 
-    def compiles(signature: Signature) -> bool:
+    def compiles(group: list[Signature]) -> bool:
         builder = Builder()
-        result = call(
-            builder,
-            signature,
-            [
+        for signature in group:
+            arguments = [
                 each
                 if is_constant(each)
                 else f"{each} {builder.define(f'load volatile {each}, ptr addrspace(1) %p')}"
                 for each in signature.parameters
-            ],
-        )
-        builder.emit(f"store {signature.results[0]} {result}, ptr addrspace(1) %p")
+            ]
+            result = call(builder, signature, arguments)
+            builder.emit(f"store volatile {signature.results[0]} {result}, ptr addrspace(1) %p")
         builder.emit("ret void")
         text = builder.function("amdgpu_kernel void @k", ["ptr addrspace(1) %p"])
         return not subprocess.run(
@@ -60,12 +59,20 @@ def accepted(compiler: Path, target: Target) -> list[list[Signature]]:
             check=False,
         ).returncode
 
+    def compiling(group: list[Signature]) -> list[Signature]:
+        """A processor may lack some of the constants."""
+        if not compiles(group[:1]):
+            return []
+        if len(group) == 1 or compiles(group):
+            return group
+        return [each for each in group if compiles([each])]
+
     families = [
         [
             each
             for group in signatures(target.wave_size)
-            if re.match(family, group[0].name) and compiles(group[0])
-            for each in group
+            if re.match(family, group[0].name)
+            for each in compiling(group)
         ]
         for family in FAMILIES
     ]
@@ -101,8 +108,21 @@ def chain(seed: int, families: list[list[Signature]], spaced: bool) -> str:
     inputs = [(builder.define(f"load <8 x i32>, {slot('%in', row)}"), 8) for row in range(INPUTS)]
     results: list[tuple[str, int]] = []
     pool = [rng.choice(rng.choice(families)) for _ in range(rng.randint(1, 4))]
-    for step in range(rng.randint(2, STEPS)):
+    count_of_steps, block = rng.randint(2, STEPS), "loop"
+    # Hazards also reach over branches, and from a loop's end to its start.
+    loops, branches = rng.random() < 0.3, rng.random() < 0.3
+    builder.lines += ["  br label %loop", "loop:"]
+    head = len(builder.lines)
+    if loops:
+        results.append(("%carried", 8))
+    for step in range(count_of_steps):
         signature = rng.choice(pool)
+        if branches and rng.random() < 0.4:
+            aside, block = builder.fresh("aside"), builder.fresh("join")
+            test = builder.define(f"icmp eq i32 %two, {rng.randint(1, 2)}")
+            builder.lines += [f"  br i1 {test}, label %{aside}, label %{block}", f"{aside}:"]
+            builder.emit(f"store volatile i32 {step}, {slot('%out', step)}")
+            builder.lines += [f"  br label %{block}", f"{block}:"]
         arguments = [
             each
             if is_constant(each)
@@ -124,73 +144,77 @@ def chain(seed: int, families: list[list[Signature]], spaced: bool) -> str:
             builder.emit(f"store volatile <{count} x i32> {name}, {slot('%out', step)}, align 16")
             name = builder.define(f"load volatile <{count} x i32>, {slot('%out', step)}, align 16")
         results.append((name, count))
-    for step, (name, count) in enumerate(results):
+    if loops:
+        builder.lines[head:head] = [
+            f"  %carried = phi <8 x i32> [{inputs[0][0]}, %0], "
+            f"[{as_type(results[-1], '<8 x i32>')}, %{block}]",
+            f"  %trip = phi i32 [1, %0], [{builder.define('add i32 %trip, 1')}, %{block}]",
+        ]
+        again = builder.define("icmp ult i32 %trip, %two")
+        builder.lines += [f"  br i1 {again}, label %loop, label %end", "end:"]
+    for step, (name, count) in enumerate(results[loops:]):
         builder.emit(f"store <{count} x i32> {name}, {slot('%out', step)}, align 16")
     builder.emit("ret void")
     return builder.function(
         f"amdgpu_kernel void @seed{seed}{'.spaced' * spaced}",
-        ["ptr addrspace(1) noalias %in", "ptr addrspace(1) noalias %out"],
+        ["ptr addrspace(1) noalias %in", "ptr addrspace(1) noalias %out", "i32 %two"],
         '"amdgpu-flat-work-group-size"="1,64"',
     )
 
 
-def compare(program: Program, code: Path, seed: int, job: Job) -> None:
-    inputs, size = program.folder / "in", STEPS * 64 * SLOT
-    # Such bytes are modest numbers in every format.
-    inputs.write_bytes(bytes(random.Random(0).choices(range(0x38, 0x42), k=INPUTS * 64 * SLOT)))
-    outputs = []
-    for name in f"seed{seed}", f"seed{seed}.spaced":
-        command: list[str | Path] = [
-            job.simulator,
-            code,
-            name,
-            "--block=64",
-            f"in:{inputs}",
-            f"out:{program.folder}/{name}.out:{size}",
-        ]
-        run(command, program.commands)
-        outputs.append((program.folder / f"{name}.out").read_bytes())
-    if outputs[0] != outputs[1]:
-        at = next(at for at in range(size) if outputs[0][at] != outputs[1][at])
-        raise failure(
-            f"step {at // (64 * SLOT)} differs in lane {at // SLOT % 64}",
-            [*program.commands, command],
-        )
+@cache
+def input_bytes() -> bytes:
+    """Such bytes are modest numbers in every format."""
+    return bytes(random.Random(0).choices(range(0x38, 0x42), k=INPUTS * 64 * SLOT))
+
+
+def compare(program: Program, code: Path, seeds: Sequence[int], job: Job) -> None:
+    inputs, output, size = program.folder / "in", program.folder / "out", STEPS * 64 * SLOT
+    inputs.write_bytes(input_bytes())
+    names = ",".join(f"seed{seed},seed{seed}.spaced" for seed in seeds)
+    command: Command = [
+        job.simulator, code, names, "--block=64", f"in:{inputs}", f"out:{output}:{size}", "i32:2"
+    ]
+    run(command, program.commands)
+    with output.open("rb") as file:
+        while close := file.read(size):
+            if close != (spaced := file.read(size)):
+                at = next(at for at in range(size) if close[at] != spaced[at])
+                raise failure(
+                    f"step {at // (64 * SLOT)} differs in lane {at // SLOT % 64}",
+                    [*program.commands, command],
+                )
+
+
+def run_together(seeds: Sequence[int], target: Target, job: Job) -> list[Result]:
+    """After a failure, look in each half."""
+    program, families = job.program(target), accepted(job.compiler, target)
+    source = program.folder / f"seed{seeds[0]}-{seeds[-1]}.ll"
+    source.write_text(
+        "".join(chain(seed, families, spaced) for seed in seeds for spaced in (False, True))
+    )
+    whole = attempt(
+        target, "", lambda: compare(program, program.compile(job.compiler, source), seeds, job)
+    )
+    if whole.error and len(seeds) > 1:
+        halves = seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]
+        results = [result for half in halves for result in run_together(half, target, job)]
+        if any(result.error for result in results):
+            return results
+    return [replace(whole, case=f"seed{seed}") for seed in seeds]
 
 
 def run_seeds(seeds: range, job: Job) -> Iterator[Result]:
     for target in job.targets:
-        wanted = [seed for seed in seeds if job.wants(target, f"seed{seed}")]
-        program, families = job.program(target), accepted(job.compiler, target)
-        source = program.folder / "chains.ll"
-        source.write_text(
-            "".join(chain(seed, families, spaced) for seed in wanted for spaced in (False, True))
-        )
-        built = attempt(target, f"seed{seeds[0]}", partial(program.compile, job.compiler, source))
-        if built.error:
-            yield built
-            continue
-        for seed in wanted:
-            yield attempt(
-                target,
-                f"seed{seed}",
-                partial(compare, program, source.with_suffix(".o"), seed, job),
-            )
+        if wanted := [seed for seed in seeds if job.wants(target, f"seed{seed}")]:
+            yield from run_together(wanted, target, job)
 
 
 def main() -> None:
     parser = add_seeds(suite_options(__doc__), 40)
     parser.set_defaults(mcpu="gfx90a,gfx942,gfx1100")
     options = parser.parse_args()
-    seeds = options.seeds
-    run_suite(
-        "chains",
-        {
-            f"seed{seeds[at]}": partial(run_seeds, seeds[at : at + BATCH])
-            for at in range(0, len(seeds), BATCH)
-        },
-        options,
-    )
+    run_suite("chains", seed_units(options.seeds, BATCH, run_seeds), options)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from runners.generated import batches
 def main() -> None:
     options = add_seeds(suite_options(__doc__), 200).parse_args()
     makers = {f"seed{seed}": partial(make_typed_kernel, seed) for seed in options.seeds}
-    run_suite("types", batches(makers, 20, "mem2reg"), options)
+    run_suite("types", batches(makers, 100, "mem2reg"), options)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import partial
 
 from generators.wave_kernel import make_wave_kernel
-from harness.suite import Job, Result, add_seeds, run_suite, suite_options
+from harness.suite import Job, Result, add_seeds, run_suite, seed_units, suite_options
 from runners.generated import run_batch
 
-BATCH = 20
+BATCH = 100
 
 
 def run_seeds(seeds: range, job: Job) -> Iterator[Result]:
@@ -22,9 +22,7 @@ def run_seeds(seeds: range, job: Job) -> Iterator[Result]:
 
 def main() -> None:
     options = add_seeds(suite_options(__doc__), 200).parse_args()
-    seeds = options.seeds
-    run_suite("waves", {f"seed{seeds[at]}": partial(run_seeds, seeds[at : at + BATCH])
-                        for at in range(0, len(seeds), BATCH)}, options)
+    run_suite("waves", seed_units(options.seeds, BATCH, run_seeds), options)
 
 
 if __name__ == "__main__":

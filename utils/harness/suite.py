@@ -11,11 +11,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from harness.toolchain import LLVM, ROOT, Failure, Program, Target
 
 DEFAULT_PROCESSORS = "gfx90a,gfx1100"
+# One processor of each design, in each wave size.
+DESIGNS = ("gfx803,gfx900,gfx906,gfx908,gfx90a,gfx942,gfx950,gfx1012,gfx1012:wave64,gfx1030,"
+           "gfx1030:wave64,gfx1100,gfx1100:wave64,gfx1151,gfx1151:wave64,gfx1201,gfx1201:wave64,"
+           "gfx1250")
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Job:
     folder: Path
     pattern: str = ""
     only: frozenset[tuple[str, str]] | None = None
+    caches: bool = True  # Whether generated programs are worth keeping.
 
     def wants(self, target: Target, case: str) -> bool:
         chosen = self.only is None or (str(target), case) in self.only
@@ -87,7 +93,9 @@ def tool_options(description: str | None, default_levels: str = "2") -> argparse
            help="a program with llc's command line, such as llc (default: build/bin/gfx-llc)")
     option("--simulator", type=executable, default=str(ROOT / "build/bin/gfx-sim"))
     option("--mcpu", default=DEFAULT_PROCESSORS, metavar="LIST",
-           help="processors, as in gfx90a,gfx1100,gfx1100:wave64 (default: %(default)s)")
+           type=lambda text: DESIGNS if text == "all" else text,
+           help="processors, as in gfx90a,gfx1100:wave64, or all for one of each design "
+                "(default: %(default)s)")
     option("-O", dest="levels", type=levels, default=default_levels, metavar="LIST",
            help="the compiler's optimisation levels, as in -O0,2 (default: %(default)s)")
     option("--simplify", action="store_true", help="pass -simplify to gfx-llc")
@@ -102,6 +110,7 @@ def suite_options(description: str | None, default_levels: str = "2") -> argpars
     option("--filter", default="", metavar="REGEX", help="run the cases whose names match")
     option("--every", type=positive, default=1, metavar="N", help="run every Nth module")
     option("--start", type=int, default=0, metavar="K", help="with --every, begin at the Kth")
+    option("--rotate", action="store_true", help="run each module on one target, taking turns")
     option("--failed", action="store_true", help="run only the cases that failed last time")
     option("--brief", action="store_true", help="print one line for each failure")
     option("-j", "--jobs", type=positive, default=os.cpu_count())
@@ -118,6 +127,13 @@ def make_job(options: argparse.Namespace, folder: Path) -> Job:
     targets = tuple(Target(name, level, options.simplify)
                     for name in options.mcpu.split(",") for level in options.levels)
     return Job(options.compiler, options.simulator, targets, folder.absolute())
+
+
+def seed_units(seeds: range, size: int,
+               run_seeds: Callable[[range, Job], Iterable[Result]]) -> dict[str, Unit]:
+    """Divide the seeds into units, each named after its first."""
+    return {f"seed{seeds[at]}": partial(run_seeds, seeds[at : at + size])
+            for at in range(0, len(seeds), size)}
 
 
 def run_unit(unit: Unit, job: Job) -> list[Result]:
@@ -166,9 +182,13 @@ def run_suite(suite: str, units: Mapping[str, Unit], options: argparse.Namespace
     failed = {name: {(target, case) for target, case in earlier.get(name, ())} for name in units}
 
     names = list(units)[options.start % options.every :: options.every]
+    turns = {name: turn for turn, name in enumerate(names)}
     names = [name for name in names if failed[name] or not options.failed]
     jobs = [replace(make_job(options, folder / name), pattern=options.filter,
                     only=frozenset(failed[name]) if options.failed else None) for name in names]
+    if options.rotate:
+        jobs = [replace(job.on(job.targets[turns[name] % len(job.targets)]), caches=False)
+                for name, job in zip(names, jobs, strict=True)]
     counts: Counter[str] = Counter()
     try:
         outcomes = run_units([units[name] for name in names], jobs, options.jobs)

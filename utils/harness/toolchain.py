@@ -136,27 +136,47 @@ class Program:
     def code_object(self) -> Path:
         return self.folder / "code.hsaco"
 
-    def simulate(self, simulator: Path, launch: Launch, tag: str) -> None:
-        """Run the launch and check its buffers, whose files are named after `tag`."""
-        stems = [f"{self.folder}/{tag}.{i}" for i in range(len(launch.arguments))]
-        command: list[str | Path] = [simulator, self.code_object, launch.kernel]
-        sizes = {"--grid": launch.groups, "--block": launch.lanes}
+    def spell_launch(self, launch: Launch, tag: str) -> list[str]:
+        """Return gfx-sim's words for it, after writing its files, which are named after `tag`."""
+        words, sizes = [launch.kernel], {"--grid": launch.groups, "--block": launch.lanes}
         if any(launch.offset):
             sizes["--offset"] = launch.offset
         for option, size in sizes.items():
-            command += [option, ",".join(map(str, size))]
+            words += [option, ",".join(map(str, size))]
         # Far beyond any test's needs, yet an endless loop is reported within seconds.
-        command.append(f"--max-steps={10**7 + 10**3 * math.prod(launch.groups + launch.lanes)}")
+        words.append(f"--max-steps={10**7 + 10**3 * math.prod(launch.groups + launch.lanes)}")
         if self.has_llc_code:
-            command.append("--ignore=erratum")
-        command += map(spell_argument, launch.arguments, stems)
-        run(command, self.commands)
+            words.append("--ignore=erratum")
+        return words + [spell_argument(argument, f"{self.folder}/{tag}.{index}")
+                        for index, argument in enumerate(launch.arguments)]
+
+    def mismatch(self, launch: Launch, tag: str) -> str | None:
+        """Say what is wrong with the buffers that the launch has left."""
         for index, argument in enumerate(launch.arguments):
             if isinstance(argument, Buffer) and argument.expected:
-                mismatch = argument.expected.mismatch(Path(f"{stems[index]}.out").read_bytes())
-                if mismatch:
-                    Path(f"{stems[index]}.expected").write_bytes(argument.expected.data)
-                    raise failure(f"argument {index}: {mismatch}", [*self.commands, command])
+                stem = f"{self.folder}/{tag}.{index}"
+                if found := argument.expected.mismatch(Path(f"{stem}.out").read_bytes()):
+                    Path(f"{stem}.expected").write_bytes(argument.expected.data)
+                    return f"argument {index}: {found}"
+        return None
+
+    def simulate(self, simulator: Path, launch: Launch, tag: str) -> None:
+        """Run the launch and check its buffers."""
+        command: Command = [simulator, self.code_object, *self.spell_launch(launch, tag)]
+        run(command, self.commands)
+        if found := self.mismatch(launch, tag):
+            raise failure(found, [*self.commands, command])
+
+    def passing(self, simulator: Path, launches: Sequence[Launch]) -> list[bool]:
+        """Run the launches in one process. After a fault, none is known to pass."""
+        listed = self.folder / "launches"
+        listed.write_text("\n".join(shlex.join(self.spell_launch(launch, str(number)))
+                                    for number, launch in enumerate(launches)))
+        try:
+            run([simulator, self.code_object, "--launches", listed])
+        except Failure:
+            return [False] * len(launches)
+        return [not self.mismatch(launch, str(number)) for number, launch in enumerate(launches)]
 
 
 def spell_argument(argument: Argument, stem: str) -> str:

@@ -6,9 +6,11 @@ Control flow is structured, so which lanes run together is beyond doubt.
 
 import operator
 import random
+import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 from harness import launch
@@ -18,14 +20,27 @@ from runners.generated import Kernel
 
 VARIABLES, CELLS, MOST_WAVES = 6, 16, 3
 MASK = 0xFFFFFFFF
-ARITHMETIC = {"add": operator.add, "sub": operator.sub, "xor": operator.xor, "mul": operator.mul}
+SIGN = 1 << 31
+START = 0x35A61C47  # What the shared cells hold at first.
 # Any order of the lanes gives these the same final value.
 REDUCTIONS: dict[str, Callable[[int, int], int]] = {
     "add": lambda a, b: a + b & MASK,
     "xor": operator.xor,
     "or": operator.or_,
+    "and": operator.and_,
     "umax": max,
+    "umin": min,
+    "max": lambda a, b: max(a ^ SIGN, b ^ SIGN) ^ SIGN,
+    "min": lambda a, b: min(a ^ SIGN, b ^ SIGN) ^ SIGN,
 }
+ATOMICS = {**REDUCTIONS, "sub": lambda a, b: a - b & MASK}
+OPERATIONS = {
+    **ATOMICS,
+    "mul": lambda a, b: a * b & MASK,
+    "lshr": operator.rshift,
+    "icmp ult": operator.lt,
+}
+INTRINSICS = {"umax": "umax", "umin": "umin", "max": "smax", "min": "smin"}
 # In the output: shared cells, each wave's counter, the mailboxes, and then each lane's variables.
 COUNTERS, MAILBOXES, RESULTS = CELLS, CELLS + MOST_WAVES, 64
 
@@ -38,7 +53,7 @@ class Wave:
 
 
 Lanes = list[int]
-# Gives the value of each active lane.
+# Gives the value of each active lane, in their order.
 Evaluate = Callable[[Wave, Lanes], dict[int, int]]
 # Runs a statement, and returns the lanes that go on to the next.
 Run = Callable[[Wave, Lanes], Lanes]
@@ -50,6 +65,21 @@ class Expression:
     evaluate: Evaluate
 
 
+def choose_dpp(rng: random.Random) -> tuple[int, list[int | None]]:
+    """Return a control that all processors have, and the lane that each lane reads, if any."""
+    quad, by = rng.randrange(256), rng.choice((1, 2, 4, 8, rng.randint(1, 15)))
+    controls: dict[int, Callable[[int], int | None]] = {
+        quad: lambda lane: lane & ~3 | quad >> lane % 4 * 2 & 3,
+        0x100 + by: lambda lane: lane + by if lane % 16 + by < 16 else None,
+        0x110 + by: lambda lane: lane - by if lane % 16 >= by else None,
+        0x120 + by: lambda lane: lane & ~15 | lane - by & 15,
+        0x140: lambda lane: lane ^ 15,
+        0x141: lambda lane: lane ^ 7,
+    }
+    control = rng.choice(list(controls))
+    return control, list(map(controls[control], range(64)))
+
+
 class WaveProgram(Builder):
     def __init__(self, rng: random.Random, name: str, size: int, lanes: int) -> None:
         super().__init__()
@@ -57,6 +87,8 @@ class WaveProgram(Builder):
         self.slots: list[str] = []
         self.exits: list[str] = []
         self.next_box = MAILBOXES
+        self.atomics = ["add", *rng.choices(list(ATOMICS), k=3)]
+        self.has_whole_wave = rng.random() < 0.25
         self.mask_type = I64 if size == 64 else I32
 
     def variable(self) -> str:
@@ -88,32 +120,36 @@ class WaveProgram(Builder):
 
         def evaluate(wave: Wave, lanes: Lanes) -> dict[int, int]:
             values = [operand.evaluate(wave, lanes) for operand in operands]
-            return {lane: function(lane, *values) & MASK for lane in lanes}
+            return {lane: function(lane, *values) for lane in lanes}
 
         return Expression(value, evaluate)
 
-    def apply(self, opcode: str, a: Expression, b: Expression | int) -> Expression:
-        other = self.literal(b) if isinstance(b, int) else b
-        function = {
-            **ARITHMETIC,
-            "and": operator.and_,
-            "lshr": operator.rshift,
-            "icmp ult": operator.lt,
-            "icmp eq": operator.eq,
-        }[opcode]
-        return self.derive(
-            self.binary(opcode, a.value, other.value),
-            lambda lane, x, y: function(x[lane], y[lane]),
-            a,
-            other,
+    @staticmethod
+    def summarise(value: Value, function: Callable[..., int], a: Expression) -> Expression:
+        """`function` takes the values of all active lanes, and each gets its result."""
+        return Expression(
+            value, lambda wave, lanes: dict.fromkeys(lanes, function(a.evaluate(wave, lanes)))
         )
+
+    def apply(self, opcode: str, a: Expression, b: Expression | int) -> Expression:
+        other, function = self.literal(b) if isinstance(b, int) else b, OPERATIONS[opcode]
+
+        def evaluate(wave: Wave, lanes: Lanes) -> dict[int, int]:
+            x, y = a.evaluate(wave, lanes).values(), other.evaluate(wave, lanes).values()
+            return dict(zip(lanes, map(function, x, y), strict=True))
+
+        if opcode in INTRINSICS:
+            return Expression(
+                self.intrinsic(INTRINSICS[opcode], I32, a.value, other.value), evaluate
+            )
+        return Expression(self.binary(opcode, a.value, other.value), evaluate)
 
     def leaf(self) -> Expression:
         return self.read(self.rng.choice(self.slots[:VARIABLES]))
 
     def first(self, a: Expression) -> Expression:
-        return self.derive(
-            self.intrinsic("amdgcn.readfirstlane", I32, a.value), lambda _, x: x[min(x)], a
+        return self.summarise(
+            self.intrinsic("amdgcn.readfirstlane", I32, a.value), lambda x: x[min(x)], a
         )
 
     def condition(self) -> Expression:
@@ -127,7 +163,7 @@ class WaveProgram(Builder):
     def count(self) -> Expression:
         test = self.condition()
         ones = self.intrinsic("ctpop", self.mask_type, self.ballot(test.value))
-        return self.derive(self.resize(ones, I32), lambda _, x: sum(x.values()), test)
+        return self.summarise(self.resize(ones, I32), lambda x: sum(x.values()), test)
 
     def rank(self) -> Expression:
         test = self.condition()
@@ -136,14 +172,19 @@ class WaveProgram(Builder):
         below = self.intrinsic(
             "amdgcn.mbcnt.hi", I32, self.resize(self.binary("lshr", mask, 32), I32), below
         )
-        return self.derive(below, lambda lane, x: sum(x[each] for each in x if each < lane), test)
+
+        def evaluate(wave: Wave, lanes: Lanes) -> dict[int, int]:
+            sums = accumulate(test.evaluate(wave, lanes).values(), initial=0)
+            return dict(zip(lanes, sums, strict=False))
+
+        return Expression(below, evaluate)
 
     def last(self) -> Expression:
         a = self.leaf()
         zeros = self.intrinsic("ctlz", self.mask_type, self.ballot(constant(I1, 1)), "i1 true")
         lane = self.binary("xor", self.resize(zeros, I32), self.size - 1)
-        return self.derive(
-            self.intrinsic("amdgcn.readlane", I32, a.value, lane), lambda _, x: x[max(x)], a
+        return self.summarise(
+            self.intrinsic("amdgcn.readlane", I32, a.value, lane), lambda x: x[max(x)], a
         )
 
     def write_lane(self) -> Expression:
@@ -160,26 +201,68 @@ class WaveProgram(Builder):
             old,
         )
 
-    def shift_row(self) -> Expression:
-        """A lane keeps the old value if its source is inactive or beyond the row."""
-        old, a, distance = self.leaf(), self.leaf(), self.rng.randint(1, 4)
-        moved = self.intrinsic(
-            "amdgcn.update.dpp",
-            I32,
-            old.value,
-            a.value,
-            f"i32 {0x110 + distance}",
-            "i32 15",
-            "i32 15",
-            "i1 false",
+    def dpp(self, old: Value, a: Value, *controls: int) -> Value:
+        *numbers, zeroes = controls
+        return self.intrinsic(
+            "amdgcn.update.dpp", I32, old, a, *(f"i32 {each}" for each in numbers), f"i1 {zeroes}"
         )
+
+    def shuffle(self) -> Expression:
+        """A lane that the masks leave out keeps the old value. So does one whose source is inactive
+        or beyond the row, unless it is to get 0."""
+        rng, (control, sources) = self.rng, choose_dpp(self.rng)
+        identity = rng.choice((0, 0, 1, MASK, SIGN, SIGN - 1))
+        old, a = self.leaf() if rng.random() < 0.5 else self.literal(identity), self.leaf()
+        rows, banks = (rng.choice((15, 15, rng.randrange(16))) for _ in range(2))
+        zeroes = rng.randrange(2)
         return self.derive(
-            moved,
+            self.dpp(old.value, a.value, control, rows, banks, zeroes),
             lambda lane, x, y: (
-                y[lane - distance] if lane % 16 >= distance and lane - distance in y else x[lane]
+                y.get(sources[lane], 0 if zeroes else x[lane])
+                if rows >> lane // 16 & banks >> lane // 4 % 4 & 1
+                else x[lane]
             ),
             old,
             a,
+        )
+
+    def whole_wave(self) -> Expression:
+        """Inactive lanes take part, with a value of their own, and must lose nothing by it."""
+        a, filler = self.leaf(), self.rng.randrange(100)
+        steps = [choose_dpp(self.rng) for _ in range(self.rng.randint(1, 2))]
+        value = self.intrinsic("amdgcn.set.inactive", I32, a.value, constant(I32, filler))
+        for control, _ in steps:
+            value = self.binary("add", value, self.dpp(constant(I32, 0), value, control, 15, 15, 0))
+
+        def evaluate(wave: Wave, lanes: Lanes) -> dict[int, int]:
+            row = dict.fromkeys(range(self.size), filler) | a.evaluate(wave, lanes)
+            for _, sources in steps:
+                row = {
+                    lane: own + (0 if (source := sources[lane]) is None else row[source]) & MASK
+                    for lane, own in row.items()
+                }
+            return {lane: row[lane] for lane in lanes}
+
+        return Expression(self.intrinsic("amdgcn.strict.wwm", I32, value), evaluate)
+
+    def swizzle(self) -> Expression:
+        """An inactive lane gives 0."""
+        a, (keep, sets, flip) = self.leaf(), (self.rng.randrange(32) for _ in range(3))
+        pattern = keep | sets << 5 | flip << 10
+        return self.derive(
+            self.intrinsic("amdgcn.ds.swizzle", I32, a.value, f"i32 {pattern}"),
+            lambda lane, x: x.get((lane & (keep | 32) | sets) ^ flip, 0),
+            a,
+        )
+
+    def selection(self) -> Expression:
+        test, a, b = self.condition(), self.leaf(), self.first(self.leaf())
+        return self.derive(
+            self.select(test.value, a.value, b.value),
+            lambda lane, holds, x, y: x[lane] if holds[lane] else y[lane],
+            test,
+            a,
+            b,
         )
 
     def permute(self) -> Expression:
@@ -194,9 +277,9 @@ class WaveProgram(Builder):
 
     def reduction(self, a: Expression | None = None, name: str = "") -> Expression:
         a, name = a or self.leaf(), name or self.rng.choice(list(REDUCTIONS))
-        return self.derive(
+        return self.summarise(
             self.intrinsic(f"amdgcn.wave.reduce.{name}", I32, a.value, "i32 0"),
-            lambda _, x: reduce(REDUCTIONS[name], x.values()),
+            lambda x: reduce(REDUCTIONS[name], x.values()),
             a,
         )
 
@@ -213,14 +296,21 @@ class WaveProgram(Builder):
             self.rank,
             self.last,
             self.write_lane,
-            self.shift_row,
+            self.shuffle,
+            self.shuffle,
+            *[self.whole_wave] * 2 * self.has_whole_wave,
+            self.swizzle,
+            self.selection,
             self.permute,
             self.reduction,
             lambda: self.first(self.leaf()),
         ]
         source = self.rng.choice(kinds)()
         if self.rng.random() < 0.8:
-            source = self.apply(self.rng.choice(("add", "sub", "xor")), self.read(slot), source)
+            # Most operations would soon leave all lanes with one value.
+            opcodes = ("add", "sub", "xor") if self.rng.random() < 0.8 else (*ATOMICS, "mul")
+            operands = self.rng.sample((self.read(slot), source), 2)
+            source = self.apply(self.rng.choice(opcodes), *operands)
         if self.rng.random() < 0.3:
             source = self.apply("add", self.apply("mul", source, 5), self.rng.randrange(9))
         return self.write(slot, source)
@@ -228,8 +318,9 @@ class WaveProgram(Builder):
     def atomic(self) -> Run:
         """Each quarter of the cells has one operation, so the waves may come in any order."""
         quarter, space = self.rng.randrange(4), self.rng.choice((GLOBAL, GLOBAL, LDS))
-        name = list(REDUCTIONS)[quarter]
-        index = self.apply("add", self.apply("and", self.leaf(), 3), 4 * quarter)
+        name = self.atomics[quarter]
+        picker = self.leaf() if self.rng.random() < 0.8 else self.first(self.leaf())
+        index = self.apply("add", self.apply("and", picker, 3), 4 * quarter)
         operand = self.leaf() if self.rng.random() < 0.5 else self.literal(self.rng.randint(1, 9))
         self.define(
             f"atomicrmw {name} {self.cell(space, index.value)}, {operand.value} "
@@ -240,29 +331,32 @@ class WaveProgram(Builder):
             cells, values = index.evaluate(wave, lanes), operand.evaluate(wave, lanes)
             for lane in lanes:
                 key = space, cells[lane]
-                wave.memory[key] = REDUCTIONS[name](wave.memory.get(key, 0), values[lane])
+                wave.memory[key] = ATOMICS[name](wave.memory[key], values[lane])
             return lanes
 
         return run
 
     def ticket(self) -> Run:
-        """The lanes draw numbers from their wave's counter. Any order gives the same sum."""
-        step, index = self.rng.randint(1, 3), self.binary("add", Value(I32, "%wave"), COUNTERS)
-        old = self.value(
-            I32,
-            f'atomicrmw add {self.cell(GLOBAL, index)}, i32 {step} syncscope("agent") monotonic',
+        """The lanes draw numbers from their wave's counter. In any order, the sum of
+        (old + step)^2 - old^2 is the same."""
+        step = self.leaf() if self.rng.random() < 0.5 else self.literal(self.rng.randint(1, 3))
+        index = self.binary("add", Value(I32, "%wave"), COUNTERS)
+        address = self.cell(GLOBAL, index)
+        drawn = self.value(
+            I32, f'atomicrmw add {address}, {step.value} syncscope("agent") monotonic'
         )
 
         def draw(wave: Wave, lanes: Lanes) -> dict[int, int]:
-            key = GLOBAL, COUNTERS + wave.number
-            start = wave.memory.get(key, 0)
-            wave.memory[key] = start + step * len(lanes)
-            return {lane: start + step * rank for rank, lane in enumerate(lanes)}
+            key, steps = (GLOBAL, COUNTERS + wave.number), step.evaluate(wave, lanes).values()
+            *olds, wave.memory[key] = accumulate(
+                steps, ATOMICS["add"], initial=wave.memory.get(key, 0)
+            )
+            return dict(zip(lanes, olds, strict=True))
 
+        twice = self.apply("mul", Expression(drawn, draw), 2)
+        total = self.reduction(self.apply("mul", self.apply("add", twice, step), step), "add")
         slot = self.rng.choice(self.slots[:VARIABLES])
-        return self.write(
-            slot, self.apply("add", self.read(slot), self.reduction(Expression(old, draw), "add"))
-        )
+        return self.write(slot, self.apply("add", self.read(slot), total))
 
     def label(self, name: str) -> None:
         self.lines.append(f"{name}:")
@@ -408,7 +502,7 @@ class WaveProgram(Builder):
             lambda wave, lanes: {lane: wave.number * self.size + lane for lane in lanes},
         )
         own = self.binary("and", item.value, CELLS - 1)
-        self.emit(f"store i32 0, {self.cell(LDS, own)}")
+        self.emit(f"store i32 {START}, {self.cell(LDS, own)}")
         barrier(self)
         starts = [item, self.apply("mul", item, self.rng.getrandbits(12) | 1)]
         start = [
@@ -441,7 +535,7 @@ class WaveProgram(Builder):
                 if roles:
                     yield from roles(wave, lanes)
 
-        memory: dict[tuple[int, int], int] = {}
+        memory = {(space, at): START for space in (GLOBAL, LDS) for at in range(CELLS)}
         waves = [Wave(number, memory) for number in range(-(-self.lanes // self.size))]
         lives = [
             life(wave, list(range(min(self.size, self.lanes - wave.number * self.size))))
@@ -452,19 +546,21 @@ class WaveProgram(Builder):
         words = [memory.get((GLOBAL, at), 0) for at in range(RESULTS)]
         for at in range(self.lanes):
             words += [
-                memory.get((LDS, at % CELLS), 0),
+                memory[LDS, at % CELLS],
                 *(
                     waves[at // self.size].variables[slot][at % self.size]
                     for slot in self.slots[:VARIABLES]
                 ),
             ]
-        data = b"".join(map(launch.I32.encode, words))
+        data = struct.pack(f"<{len(words)}I", *words)
+        initial = (launch.I32.encode(START) * CELLS).ljust(len(data), b"\0")
+        budget = self.rng.choice(("", "", ' "amdgpu-num-vgpr"="12" "amdgpu-num-sgpr"="32"'))
         text = (
             f"@{self.name}.lds = internal addrspace(3) global [{RESULTS} x i32] poison\n"
             + self.function(
                 f"amdgpu_kernel void @{self.name}",
                 [f"{pointer(GLOBAL)} %out"],
-                f'"amdgpu-flat-work-group-size"="1,{self.size * MOST_WAVES}"',
+                f'"amdgpu-flat-work-group-size"="1,{self.size * MOST_WAVES}"{budget}',
             )
         )
         return Kernel(
@@ -473,7 +569,7 @@ class WaveProgram(Builder):
                 self.name,
                 (1,),
                 (self.lanes,),
-                (Buffer(bytes(len(data)), Expected(launch.I32, data)),),
+                (Buffer(initial, Expected(launch.I32, data)),),
             ),
         )
 

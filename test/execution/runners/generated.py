@@ -39,28 +39,33 @@ def generators_digest() -> str:
     return digest(*(path.read_bytes() for path in sorted(sources)))
 
 
-def prepare(makers: Sequence[Maker], passes: str) -> tuple[Path, list[Launch]]:
+def generate(makers: Sequence[Maker], passes: str, folder: Path) -> list[Launch]:
+    folder.mkdir(parents=True, exist_ok=True)
+    kernels = [make() for make in makers]
+    module = folder / "kernels.ll"
+    module.write_text("\n".join([f'target triple = "{TRIPLE}"', *(k.ir for k in kernels)]))
+    if passes:
+        module.write_text(run([LLVM / "opt", "-S", f"-passes={passes}", module.name], cwd=folder))
+    return ask_host(module.read_text(), [kernel.launch for kernel in kernels])
+
+
+def prepare(makers: Sequence[Maker], passes: str, job: Job) -> tuple[Path, list[Launch]]:
     """Return the module of the kernels after opt's passes, and its launches."""
 
-    def generate(folder: Path) -> None:
-        folder.mkdir()
-        kernels = [make() for make in makers]
-        module = folder / "kernels.ll"
-        module.write_text("\n".join([f'target triple = "{TRIPLE}"', *(k.ir for k in kernels)]))
-        if passes:
-            text = run([LLVM / "opt", "-S", f"-passes={passes}", module.name], cwd=folder)
-            module.write_text(text)
-        launches = ask_host(module.read_text(), [kernel.launch for kernel in kernels])
+    def keep(folder: Path) -> None:
+        launches = generate(makers, passes, folder)
         (folder / "launches").write_bytes(gzip.compress(pickle.dumps(launches), compresslevel=1))
 
     key = digest(passes, [(make.func.__name__, make.args) for make in makers])
-    folder = cached(f"generated/{generators_digest()}/{key}", generate)
+    if not job.caches:
+        return job.folder / key / "kernels.ll", generate(makers, passes, job.folder / key)
+    folder = cached(f"generated/{generators_digest()}/{key}", keep)
     return folder / "kernels.ll", pickle.loads(gzip.decompress((folder / "launches").read_bytes()))
 
 
 def run_alone(case: str, make: Maker, passes: str, target: Target, job: Job) -> Result:
     """Run one kernel from a file of its own, which is a lit test if comments can state it."""
-    module, launches = prepare([make], passes)
+    module, launches = prepare([make], passes, job)
     program = job.program(target, launches[0].kernel)
     source = program.folder / f"{launches[0].kernel}.ll"
     text = module.read_text()
@@ -68,27 +73,35 @@ def run_alone(case: str, make: Maker, passes: str, target: Target, job: Job) -> 
     return attempt(target, case, partial(run_program, program, source, launches, job))
 
 
+def run_together(makers: Mapping[str, Maker], passes: str, target: Target,
+                 job: Job) -> list[Result]:
+    cases = list(makers)
+    module, launches = prepare(list(makers.values()), passes, job)
+    program = job.program(target, launches[0].kernel + "-on")
+    built = attempt(target, cases[0], partial(run_program, program, module, [], job))
+    if built.error and len(cases) == 1:
+        return [run_alone(cases[0], makers[cases[0]], passes, target, job)]
+    if built.error:
+        halves = cases[: len(cases) // 2], cases[len(cases) // 2 :]
+        results = [result for half in halves for result in
+                   run_together({case: makers[case] for case in half}, passes, target, job)]
+        # A failure that no half shows is still a failure.
+        explained = any(result.error for result in results)
+        return results if explained else [replace(built, case=case) for case in cases]
+    results, passing = [], program.passing(job.simulator, launches)
+    for case, launch, passed in zip(cases, launches, passing, strict=True):
+        result = Result(target, case) if passed else attempt(
+            target, case, partial(program.simulate, job.simulator, launch, launch.kernel))
+        if result.error and (alone := run_alone(case, makers[case], passes, target, job)).error:
+            result = alone
+        results.append(result)
+    return results
+
+
 def run_batch(makers: Mapping[str, Maker], passes: str, job: Job) -> Iterator[Result]:
     for target in job.targets:
-        cases = [case for case in makers if job.wants(target, case)]
-        if not cases:
-            continue
-        module, launches = prepare([makers[case] for case in cases], passes)
-        program = job.program(target)
-        built = attempt(target, "", partial(run_program, program, module, [], job))
-        together, alone = {}, {}
-        for case, launch in zip(cases, launches, strict=True):
-            simulate = partial(program.simulate, job.simulator, launch, launch.kernel)
-            together[case] = (replace(built, case=case) if built.error
-                              else attempt(target, case, simulate))
-            if together[case].error:
-                alone[case] = run_alone(case, makers[case], passes, target, job)
-        # A failure that no kernel shows alone is still a failure.
-        explained = any(result.error for result in alone.values())
-        for case, result in together.items():
-            if case in alone and (alone[case].error or (built.error and explained)):
-                result = alone[case]
-            yield result
+        if wanted := {case: make for case, make in makers.items() if job.wants(target, case)}:
+            yield from run_together(wanted, passes, target, job)
 
 
 def batches(makers: Mapping[str, Maker], size: int, passes: str = "") -> dict[str, Unit]:
