@@ -55,7 +55,8 @@ Refs IntrinsicLowering::namedRegister(const CallInst &Call) {
   for (const RegisterInfo &Info : tables::registers()) {
     const unsigned Size = Half ? 1 : Info.Size;
     if (Info.name() != Whole || Info.IsFile || (Half && !Info.HasHalves) ||
-        Size * 32 != bitsOf(Ty) || Ty->isVectorTy() || Info.Number == reg::VCC ||
+        Size * 32 != bitsOf(Ty) || Ty->isVectorTy() ||
+        Info.Number == reg::VCC ||
         Machine.scalarCode(Info.Number) == Target::NoCode)
       continue;
     G.Uses.UsesFlatScratch |= Info.Number == reg::FlatScratch;

@@ -33,8 +33,8 @@ REDUCTIONS: dict[str, Callable[[int, int], int]] = {
     "max": lambda a, b: max(a ^ SIGN, b ^ SIGN) ^ SIGN,
     "min": lambda a, b: min(a ^ SIGN, b ^ SIGN) ^ SIGN,
 }
-ATOMICS = {**REDUCTIONS, "sub": lambda a, b: a - b & MASK}
-OPERATIONS = {
+ATOMICS: dict[str, Callable[[int, int], int]] = {**REDUCTIONS, "sub": lambda a, b: a - b & MASK}
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
     **ATOMICS,
     "mul": lambda a, b: a * b & MASK,
     "lshr": operator.rshift,
@@ -55,6 +55,7 @@ class Wave:
 Lanes = list[int]
 # Gives the value of each active lane, in their order.
 Evaluate = Callable[[Wave, Lanes], dict[int, int]]
+Summary = Callable[[dict[int, int]], int]
 # Runs a statement, and returns the lanes that go on to the next.
 Run = Callable[[Wave, Lanes], Lanes]
 
@@ -125,7 +126,7 @@ class WaveProgram(Builder):
         return Expression(value, evaluate)
 
     @staticmethod
-    def summarise(value: Value, function: Callable[..., int], a: Expression) -> Expression:
+    def summarise(value: Value, function: Summary, a: Expression) -> Expression:
         """`function` takes the values of all active lanes, and each gets its result."""
         return Expression(
             value, lambda wave, lanes: dict.fromkeys(lanes, function(a.evaluate(wave, lanes)))
