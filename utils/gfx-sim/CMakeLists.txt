@@ -36,6 +36,7 @@ add_library(gfx-sim-core STATIC
   VectorFloat.cpp
   VectorInteger.cpp
   VectorMemory.cpp
+  VgprMsb.cpp
   Waits.cpp)
 target_include_directories(gfx-sim-core INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/..)
 # A product and a sum that the host fused would not be the GPU's.

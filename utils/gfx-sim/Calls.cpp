@@ -22,7 +22,7 @@ bool preservedByGfx(unsigned Sgpr) {
 bool preservedVector(unsigned Reg, const Processor &Cpu) {
   if (Reg >= Agpr0)
     return Cpu.has(UnifiedFile) && Reg - Agpr0 >= 32;
-  return Reg - Vgpr0 >= 40 && Reg % 16 >= 8;
+  return Reg - Vgpr0 >= 40 && Reg - Vgpr0 < 256 && Reg % 16 >= 8;
 }
 
 std::optional<unsigned> changedSgpr(const Wave &W, const CallFrame &Frame,

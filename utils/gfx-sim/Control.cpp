@@ -50,9 +50,20 @@ void branchIf(Wave &W, const Instruction &I, bool Taken) {
     jump(W, branchTarget(W, I));
 }
 
+void setVgprMsbs(Wave &W, U8 Msbs) {
+  W.VgprMsbs = Msbs;
+  setField(W.Mode, FirstVgprMsb, 8, Msbs);
+}
+
+void changeFunction(Wave &W) {
+  if (W.VgprMsbs)
+    W.M.fault("vgpr-msb", "the VGPR MSBs must be zero at a call or return");
+  W.Hazards.changeFunction();
+}
+
 void call(Wave &W, const Instruction &I, U64 Callee) {
   W.write(operands(I).Destination, W.Pc);
-  W.Hazards.changeFunction();
+  changeFunction(W);
   W.enterFunction(Callee, W.Pc);
   jump(W, Callee);
 }
@@ -87,9 +98,12 @@ bool isRelative(Wave &W, const Instruction &Jump) {
 
 void setPc(Wave &W, const Instruction &I) {
   U64 Target = jumpTarget(W, I);
-  if (!isRelative(W, I))
+  if (isRelative(W, I)) {
+    W.Hazards.changeFunction();
+  } else {
+    changeFunction(W);
     W.leaveFunction(Target);
-  W.Hazards.changeFunction();
+  }
   jump(W, Target);
 }
 
@@ -181,8 +195,13 @@ void setRegister(Wave &W, const Instruction &I) {
   if (!State)
     return W.M.fault("unimplemented",
                      "gfx-sim does not implement this hardware register");
+  U32 Data = W.read(operands(I).Source);
   setField(*State, field(I.Immediate, 6, 5), field(I.Immediate, 11, 5) + 1,
-           W.read(operands(I).Source));
+           Data);
+  // Whichever field it names (LLVM's feature setreg-vgpr-msb-fixup)
+  if (State == &W.Mode && W.M.Cpu.has(Cdna5))
+    setVgprMsbs(
+        W, field(W.M.Cpu.has(SetregMsbFault) ? Data : W.Mode, FirstVgprMsb, 8));
 }
 
 void setIndex(Wave &W, const Instruction &I) {
@@ -282,9 +301,9 @@ constexpr ControlOp ControlOps[] = {
      DO(jump(W, W.Pc + W.read(operands(I).Source)))},
     {"s_get_shader_cycles_u64", Salu, Result,
      DO(W.write(operands(I).Destination, W.Steps))},
+    // The immediate has the destination's bits last, and MODE has them first.
     {"s_set_vgpr_msb", 0, None,
-     DO(if (U8(I.Immediate)) W.M.fault(
-         "unimplemented", "gfx-sim has only the first 256 VGPRs"))},
+     DO(setVgprMsbs(W, std::rotl(U8(I.Immediate), 2)))},
     {"s_endpgm", 0, None, endProgram},
     {"s_barrier", 0, None, barrier},
     {"s_barrier_signal", 0, None, DO(W.signalBarrier())},

@@ -187,19 +187,20 @@ static void normalise(Statement &S, const Instruction &I,
       Op.IsLongLiteral = true;
 }
 
-const Instruction *Decoder::fetch(U64 Address) {
+const Instruction *Decoder::fetch(U64 Address, U8 VgprMsbs) {
   const Section *Home = M.Object.sectionAt(Address);
   if (!Home || !Home->Executable || Address % 4) {
     M.fault("bad-jump", "control passes to " + M.Object.describe(Address) +
                             ", where there is no code");
     return nullptr;
   }
-  const Instruction *&Known = Decoded[Address];
+  const Instruction *&Known = Decoded[VgprMsbs][Address];
   if (Known)
     return Known;
 
   Instruction &I = Storage.emplace_back();
   I.Address = Address;
+  I.VgprMsbs = VgprMsbs;
   M.Current = &I;
   ArrayRef<U8> Bytes = M.Object.bytesAt(Address);
   std::string Warnings;
@@ -213,6 +214,10 @@ const Instruction *Decoder::fetch(U64 Address) {
   auto [FirstText, SecondText] = StringRef(I.Text).split(" :: ");
   Statement First(FirstText, Encoding), Second(SecondText, Encoding);
   normalise(First, I, M.Cpu);
+  if (VgprMsbs) {
+    addVgprMsbs(First, VgprMsbs);
+    addVgprMsbs(Second, VgprMsbs);
+  }
   I.Name = canonicalName(First.Mnemonic);
   I.Immediate = First.immediate16();
 

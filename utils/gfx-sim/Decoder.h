@@ -19,7 +19,7 @@ public:
   ~Decoder();
 
   /// Reports a fault and returns null if the instruction may not be executed.
-  const Instruction *fetch(U64 Address);
+  const Instruction *fetch(U64 Address, U8 VgprMsbs = 0);
 
 private:
   struct Disassembler;
@@ -27,7 +27,8 @@ private:
   Machine &M;
   std::unique_ptr<Disassembler> Llvm;
   std::deque<Instruction> Storage;
-  llvm::DenseMap<U64, const Instruction *> Decoded;
+  /// By the VGPR MSBs, and then by address.
+  std::array<llvm::DenseMap<U64, const Instruction *>, 256> Decoded;
   /// Before gfx10, VCC and its like occupy the top of the declared SGPRs.
   unsigned SgprsUsed = 0, SpecialSgprs = 0;
 

@@ -105,7 +105,8 @@ private:
     AllVgprs =
         (field(Rsrc1, 0, 6) + 1) * Cpu.vgprEncodingGranule(Limits.WaveSize);
     Limits.Vgprs = std::min<unsigned>(
-        AllVgprs, Cpu.has(UnifiedFile) ? (field(Rsrc3, 0, 6) + 1) * 4 : 256);
+        AllVgprs,
+        Cpu.has(UnifiedFile) ? (field(Rsrc3, 0, 6) + 1) * 4 : Cpu.maxVgprs());
     if (Cpu.has(Accumulators))
       Limits.Agprs =
           std::min(AllVgprs - (Cpu.has(UnifiedFile) ? Limits.Vgprs : 0), 256u);

@@ -222,6 +222,13 @@ constexpr HazardRule Rules[] = {
      },
      {.Valus = 1}},
 
+    erratum({"setreg-vgpr-msb", with<Cdna5>,
+             [](Inst I) {
+               return called(I, "s_setreg") && field(I.Immediate, 0, 6) == 1;
+             },
+             [](Inst I) { return I.Name == "s_set_vgpr_msb"; }, always,
+             states(1)}),
+
     // CDNA5 7.12.1, with the distances that llc keeps
     {"wmma-coexecution",
      with<Cdna5>,

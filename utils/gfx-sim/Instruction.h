@@ -120,6 +120,8 @@ struct Instruction {
   U8 Passes = 0;
   /// The wait on the export counter that interpolation has built in.
   std::optional<U8> ExportLimit;
+  /// The MODE bits under which its VGPRs were numbered.
+  U8 VgprMsbs = 0;
   U16 Immediate = 0;
   U64 Address = 0;
   /// One bit for each hazard rule that this instruction can start, complete
@@ -172,6 +174,9 @@ struct Binder {
 
 /// Respells a mnemonic of any generation as the semantic tables do.
 std::string canonicalName(llvm::StringRef Mnemonic);
+
+/// Completes the numbers of the VGPRs with the bits that MODE holds.
+void addVgprMsbs(Statement &S, U8 Msbs);
 
 bool bindScalar(Binder &B);
 bool bindControl(Binder &B);

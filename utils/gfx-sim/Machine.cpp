@@ -157,9 +157,11 @@ static void runWave(Wave &W, U64 Quantum) {
       return W.end();
     }
     if (!I || W.Pc != I->Address + I->Size)
-      I = M.Code.fetch(W.Pc);
+      I = M.Code.fetch(W.Pc, W.VgprMsbs);
+    else if (I->Next && I->Next->VgprMsbs == W.VgprMsbs)
+      I = I->Next;
     else
-      I = I->Next ? I->Next : (I->Next = M.Code.fetch(W.Pc));
+      I = I->Next = M.Code.fetch(W.Pc, W.VgprMsbs);
     if (!I)
       return;
     M.Current = I;

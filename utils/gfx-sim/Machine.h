@@ -132,6 +132,8 @@ struct Wave {
   std::array<U32, NumScalarRegisters> Scalars;
   bool Scc = true;
   U32 Mode;
+  /// That field of MODE on gfx125x. Elsewhere its bits mean something else.
+  U8 VgprMsbs = 0;
   /// Keeps what is written to it; operations raise no flags.
   U32 TrapStatus = 0;
   /// IB_STS2, which says where in a cluster the group is.
@@ -260,6 +262,7 @@ enum ModeBit : unsigned {
   DenormDouble = 6,
   Dx10Clamp = 8,
   IeeeMode = 9,
+  FirstVgprMsb = 12,
   MultiGroupReplay = 25,
   IndexingOn = 27,
 };

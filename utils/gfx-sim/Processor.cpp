@@ -54,7 +54,7 @@ constexpr Processor Processors[] = {
     {"gfx1200", 0x48, 12, Rdna3 | LargeFile},
     {"gfx1201", 0x4e, 12, Rdna3 | LargeFile},
     {"gfx12-generic", 0x59, 12, Rdna3 | LargeFile},
-    {"gfx1250", 0x49, 12, Rdna3 | Cdna5},
+    {"gfx1250", 0x49, 12, Rdna3 | Cdna5 | SetregMsbFault},
     {"gfx1251", 0x5a, 12, Rdna3 | Cdna5},
 };
 

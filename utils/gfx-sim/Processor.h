@@ -38,6 +38,8 @@ enum Trait : uint32_t {
   /// Each 16-bit component of a format has a register of its own.
   UnpackedHalves = 1 << 16,
   Cdna5 = 1 << 17,
+  /// Every s_setreg of MODE sets the VGPR MSBs.
+  SetregMsbFault = 1 << 18,
 };
 
 struct Processor {
@@ -53,6 +55,7 @@ struct Processor {
   unsigned maxLdsBytes() const {
     return (has(Cdna5) ? 320 : has(Cdna4) ? 160 : 64) << 10;
   }
+  unsigned maxVgprs() const { return has(Cdna5) ? 1024 : 256; }
   /// The unit in which a descriptor counts VGPRs.
   unsigned vgprEncodingGranule(unsigned WaveSize) const;
   /// How many waves with this many VGPRs fit one SIMD.

@@ -102,7 +102,7 @@ private:
   void readRegisters() {
     Limits.WaveSize = Cpu.isGcn() ? 64 : Shader.WaveSize;
     Limits.Sgprs = 112;
-    Limits.Vgprs = 256;
+    Limits.Vgprs = Cpu.maxVgprs();
     Limits.LdsBytes = Cpu.maxLdsBytes();
     Limits.ScratchBytes = Settings.StackBytes;
     // As drivers set it: only single-precision denormals are flushed.
@@ -119,7 +119,7 @@ private:
         break;
       Limits.Vgprs = std::min<unsigned>(
           (field(Rsrc1, 0, 6) + 1) * Cpu.vgprEncodingGranule(Limits.WaveSize),
-          256);
+          Cpu.maxVgprs());
       if (Cpu.isGcn())
         Limits.Sgprs = (field(Rsrc1, 6, 4) + 1) * 8;
       if (Object.Os != OperatingSystem::Pal)

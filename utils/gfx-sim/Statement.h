@@ -25,8 +25,8 @@ enum Register : U16 {
   XnackMask = 130,
   NumScalarRegisters = 132,
   Vgpr0 = 256,
-  Agpr0 = 512,
-  NumRegisters = 768,
+  Agpr0 = Vgpr0 + 1024,
+  NumRegisters = Agpr0 + 256,
 };
 
 std::string registerName(unsigned Reg);

@@ -379,15 +379,23 @@ void checkConstantBus(Binder &B) {
 void checkBanks(Binder &B, const VectorPart &X, const VectorPart &Y) {
   if (B.WaveSize != 32)
     B.refuse("illegal-instruction", "dual issue needs waves of 32 lanes");
+  const auto Range = [](const Operand &Op) {
+    return RegisterRange{Op.Reg, Op.Count};
+  };
+  if (Range(X.Destination).overlaps(Range(Y.Destination)))
+    B.refuse("register-bank",
+             "both halves write " + registerName(Y.Destination.Reg));
   bool BothMove = X.Op->NumSources == 1 && Y.Op->NumSources == 1;
   if (BothMove && B.Cpu.Generation >= 12)
     return;
   for (unsigned N = 0; N < 3; ++N) {
     const Operand &First = X.Sources[N].Op, &Second = Y.Sources[N].Op;
     unsigned Banks = N == 2 && !isLongDual(B.S) ? 2 : 4;
+    // Only the first half can have doubles, which take two banks.
     if (First.Kind == Operand::Vector && Second.Kind == Operand::Vector &&
-        First.Reg % Banks == Second.Reg % Banks &&
-        (B.Cpu.Generation < 12 || First.Reg != Second.Reg))
+        unsigned(Second.Reg - First.Reg) % Banks < First.Count &&
+        (B.Cpu.Generation < 12 || First.Reg != Second.Reg ||
+         First.Count != Second.Count))
       B.refuse("register-bank", registerName(First.Reg) + " and " +
                                     registerName(Second.Reg) +
                                     " are in the same bank");

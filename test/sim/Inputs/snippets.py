@@ -46,7 +46,7 @@ amdhsa.version: [1, 2]
 amdhsa.kernels:
 - {{.name: k, .symbol: k.kd, .kernarg_segment_size: 8, .kernarg_segment_align: 8, .sgpr_count: 0,
    .vgpr_count: 0, .group_segment_fixed_size: 0, .private_segment_fixed_size: 0,
-   .wavefront_size: 64, .max_flat_workgroup_size: 1024,
+   .wavefront_size: 64, .max_flat_workgroup_size: {lanes},
    .args: [{{.offset: 0, .size: 8, .value_kind: global_buffer}}]}}
 .end_amdgpu_metadata
 """
@@ -93,12 +93,15 @@ class Piece:
         fields.update(re.findall(r"(?<!\S)(\w+)=(\S+)", " ".join(self.settings)))
         wait = "s_wait_kmcnt 0" if processor.startswith("gfx12") else "s_waitcnt lgkmcnt(0)"
         prologue = f"s_load_dwordx2 s[0:1], s[0:1], 0\n{wait}\nv_lshlrev_b32 v30, 2, v0"
+        translated = ""
         if processor.startswith("gfx125"):
+            translated = "s_wait_xcnt 0\n"
             prologue = "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 25, 1), 1\n" + prologue
-        stores = "".join(f"v_mov_b32 v31, {expected.split()[0]}\n"
+        stores = "".join(f"{translated}v_mov_b32 v31, {expected.split()[0]}\n"
                          f"global_store_dword v30, v31, s[0:1] offset:{RESULTS + 256 * n}\n"
                          for n, expected in enumerate(self.directives("EXPECT")))
         return KERNEL.format(prologue=prologue, body=body, epilogue=stores and "s_nop 7\n" + stores,
+                             lanes=128 if processor.startswith("gfx125") else 1024,
                              fields="\n".join(f".amdhsa_{k} {v}" for k, v in fields.items()))
 
     def run_assembly(self, with_remedy: bool) -> str:
