@@ -35,6 +35,12 @@ def is_constant(parameter: str) -> bool:
     return bool(re.fullmatch(r"i\d+ \d+", parameter))
 
 
+def addend(signature: Signature) -> int | None:
+    """The last parameter of the result's type."""
+    places = [at for at, each in enumerate(signature.parameters) if each == signature.results[0]]
+    return max(places, default=None)
+
+
 @cache
 def accepted(compiler: Path, target: Target) -> list[list[Signature]]:
     """Return the signatures of each family that the processor has."""
@@ -107,7 +113,21 @@ def chain(seed: int, families: list[list[Signature]], spaced: bool) -> str:
 
     inputs = [(builder.define(f"load <8 x i32>, {slot('%in', row)}"), 8) for row in range(INPUTS)]
     results: list[tuple[str, int]] = []
+    accumulates = rng.random() < 0.4
+    uniform = builder.define("load <8 x i32>, ptr addrspace(1) %in"), 8
+
+    def operand(kind: str) -> str:
+        """A constant or a scalar may ask for another instruction."""
+        draw = rng.random()
+        if draw < 0.1:
+            return "zeroinitializer"
+        is_recent = results and draw < (0.3 if accumulates else 0.6)
+        sources = [uniform] if draw < 0.2 else results[-2:] if is_recent else inputs
+        return as_type(rng.choice(sources), kind)
+
     pool = [rng.choice(rng.choice(families)) for _ in range(rng.randint(1, 4))]
+    if accumulates and rng.random() < 0.5:
+        pool = [each for family in families for each in family if each.name == pool[0].name]
     count_of_steps, block = rng.randint(2, STEPS), "loop"
     # Hazards also reach over branches, and from a loop's end to its start.
     loops, branches = rng.random() < 0.3, rng.random() < 0.3
@@ -124,12 +144,13 @@ def chain(seed: int, families: list[list[Signature]], spaced: bool) -> str:
             builder.emit(f"store volatile i32 {step}, {slot('%out', step)}")
             builder.lines += [f"  br label %{block}", f"{block}:"]
         arguments = [
-            each
-            if is_constant(each)
-            else f"{each} "
-            + as_type(rng.choice(results[-2:] if results and rng.random() < 0.5 else inputs), each)
+            each if is_constant(each) else f"{each} {operand(each)}"
             for each in signature.parameters
         ]
+        if accumulates and (total := addend(signature)) is not None:
+            kind = signature.results[0]
+            so_far = as_type(results[-1], kind) if results else "zeroinitializer"
+            arguments[total] = f"{kind} {so_far}"
         kind, name = signature.results[0], call(builder, signature, arguments)
         if size_of(kind) < 32:
             name = builder.define(
@@ -153,7 +174,9 @@ def chain(seed: int, families: list[list[Signature]], spaced: bool) -> str:
         again = builder.define("icmp ult i32 %trip, %two")
         builder.lines += [f"  br i1 {again}, label %loop, label %end", "end:"]
     for step, (name, count) in enumerate(results[loops:]):
-        builder.emit(f"store <{count} x i32> {name}, {slot('%out', step)}, align 16")
+        # Only a sum that is not needed again can be updated in place.
+        kept = "zeroinitializer" if accumulates and step + 1 < count_of_steps else name
+        builder.emit(f"store <{count} x i32> {kept}, {slot('%out', step)}, align 16")
     builder.emit("ret void")
     return builder.function(
         f"amdgpu_kernel void @seed{seed}{'.spaced' * spaced}",

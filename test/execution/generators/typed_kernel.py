@@ -42,6 +42,7 @@ class TypedFunction(KernelFunction):
         self.name = name
         self.helpers: list[str] = []
         self.kinds = [each for each in STATEMENTS if each in features]
+        self.shares_descriptor = "shared descriptor" in features
 
     def is_loadable(self, kind: Type) -> bool:
         return super().is_loadable(kind) and kind.bits in (8, 16, 32, 64)
@@ -197,24 +198,36 @@ class TypedFunction(KernelFunction):
                 False,
             )
 
-    def descriptor(self, space: int) -> str:
-        """Each lane has its own, so an access takes a loop over the lanes."""
-        own = next(r for r in self.regions if r.space == GLOBAL and not r.uniform)
+    def descriptor(self, space: int) -> tuple[str, Value]:
+        """Return it, and where in it the lane's memory starts. If each lane has its own, an access
+        takes a loop over the lanes."""
+        base = next(r.base for r in self.regions if r.space == GLOBAL and not r.uniform)
+        start, size = constant(I32, 0), REGION_BYTES
+        if self.shares_descriptor:
+            own, first = (
+                self.value(I32, f"ptrtoint {pointer(GLOBAL)} {each} to i32")
+                for each in (base, "%out")
+            )
+            base, start, size = "%out", self.binary("sub", own, first), 1 << 20
         return self.define(
             f"call {pointer(space)} @llvm.amdgcn.make.buffer.rsrc.p{space}.p1("
-            f"{pointer(GLOBAL)} {own.base}, i16 0, i64 {REGION_BYTES}, i32 {DESCRIPTOR_FLAGS})"
-        )
+            f"{pointer(GLOBAL)} {base}, i16 0, i64 {size}, i32 {DESCRIPTOR_FLAGS})"
+        ), start
+
+    def buffer_offset(self, start: Value) -> Value:
+        offset = self.binary("shl", self.index(REGION_BYTES // 4, False), 2)
+        return self.binary("add", start, offset)
 
     def fat_pointer(self) -> str:
-        return self.element_address(
-            self.descriptor(7), 7, I32, self.index(REGION_BYTES // 4, False)
-        )
+        base, start = self.descriptor(7)
+        return self.element_address(base, 7, "i8", self.buffer_offset(start))
 
     def buffer(self) -> None:
-        resource, name = f"{pointer(8)} {self.descriptor(8)}", "@llvm.amdgcn.raw.ptr.buffer"
+        base, start = self.descriptor(8)
+        resource, name = f"{pointer(8)} {base}", "@llvm.amdgcn.raw.ptr.buffer"
         results = []
         for _ in range(self.rng.randint(1, 4)):
-            offset = self.binary("shl", self.index(REGION_BYTES // 4, False), 2)
+            offset = self.buffer_offset(start)
             where, data = f"{resource}, {offset}, i32 0, i32 0", self.operand(I32, False, 0)
             choice = self.rng.choice(
                 ("load", "store", "atomic.add", "atomic.cmpswap", "fat", "other")
@@ -357,6 +370,7 @@ def make_typed_kernel(seed: int) -> Kernel:
         "wide": 0.25,
         **dict.fromkeys(STATEMENTS, 0.25),
         "buffer": 0.4,
+        "shared descriptor": 0.5,
     }
     features = frozenset(name for name, share in shares.items() if rng.random() < share)
     types = choose_types(rng, features)

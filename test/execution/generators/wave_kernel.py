@@ -19,6 +19,7 @@ from harness.launch import Buffer, Expected, Launch
 from runners.generated import Kernel
 
 VARIABLES, CELLS, MOST_WAVES = 6, 16, 3
+TRIPS = VARIABLES  # One more variable only adds up the trips of loops, so it looks uniform.
 MASK = 0xFFFFFFFF
 SIGN = 1 << 31
 START = 0x35A61C47  # What the shared cells hold at first.
@@ -320,7 +321,12 @@ class WaveProgram(Builder):
         """Each quarter of the cells has one operation, so the waves may come in any order."""
         quarter, space = self.rng.randrange(4), self.rng.choice((GLOBAL, GLOBAL, LDS))
         name = self.atomics[quarter]
-        picker = self.leaf() if self.rng.random() < 0.8 else self.first(self.leaf())
+        pickers: list[Callable[[], Expression]] = [
+            *[self.leaf] * 2,
+            lambda: self.first(self.leaf()),
+            lambda: self.read(self.slots[TRIPS]),
+        ]
+        picker = self.rng.choice(pickers)()
         index = self.apply("add", self.apply("and", picker, 3), 4 * quarter)
         operand = self.leaf() if self.rng.random() < 0.5 else self.literal(self.rng.randint(1, 9))
         self.define(
@@ -408,7 +414,7 @@ class WaveProgram(Builder):
         self.emit(f"br {again.value}, label %{head}, label %{end}")
         self.label(end)
         # A value that is uniform in the loop differs between the lanes that have left it.
-        slot = self.rng.choice(self.slots[:VARIABLES])
+        slot = self.rng.choice([*self.slots[:VARIABLES], *[self.slots[TRIPS]] * VARIABLES])
         after = self.write(slot, self.apply("add", self.read(slot), self.read(trips)))
 
         def run(wave: Wave, lanes: Lanes) -> Lanes:
@@ -510,7 +516,7 @@ class WaveProgram(Builder):
             self.write(
                 self.variable(), starts[at] if at < 2 else self.literal(self.rng.randrange(8))
             )
-            for at in range(VARIABLES)
+            for at in range(TRIPS + 1)
         ]
         stages = [
             (self.block(self.rng.randint(4, 16)), self.roles() if self.rng.random() < 0.4 else None)
