@@ -1,11 +1,13 @@
 add_library(gfx-sim-core STATIC
   Atomics.cpp
+  Barriers.cpp
   Calls.cpp
   CodeObject.cpp
   Control.cpp
   CrossLane.cpp
   Decoder.cpp
   Dispatch.cpp
+  GdsCounters.cpp
   Graphics.cpp
   Hazards.cpp
   HazardsGcn.cpp
@@ -27,6 +29,8 @@ add_library(gfx-sim-core STATIC
   Shader.cpp
   Statement.cpp
   Synthetic.cpp
+  TableLookup.cpp
+  Tensor.cpp
   Timing.cpp
   Transfer.cpp
   Transpose.cpp

@@ -1,4 +1,4 @@
-// Branches, calls, waits, barriers, messages and the hardware registers.
+// Branches, calls, waits, messages and the hardware registers.
 
 #include "Machine.h"
 
@@ -138,16 +138,14 @@ void waitIdle(Wave &W, const Instruction &) {
     W.Waits.wait(Counter(C), 0);
 }
 
-void barrier(Wave &W, const Instruction &) {
-  W.signalBarrier();
-  W.AwaitedBarrier = W.SignalledBarrier;
-}
-
-void readBarrier(Wave &W, const Instruction &I) {
-  if (I32(W.read(operands(I).Source)) != -1)
-    return W.M.fault("unimplemented", "gfx-sim has no barrier but the group's");
-  W.write(operands(I).Destination, W.G.Arrived << 16 | W.G.Running << 4 | 1);
-  W.Waits.issue(I, Counter::Scalar, Queue::Unordered);
+/// Always succeeds. The wave first waits for everything but its stores.
+void allocateVgprs(Wave &W, const Instruction &I) {
+  for (unsigned C = 0; C < NumCounters; ++C)
+    if (Counter(C) != Counter::Store)
+      W.Waits.wait(Counter(C), 0);
+  for (U64 N = W.read(operands(I).Source); N < W.Vectors.size(); ++N)
+    W.Vectors[N].fill(junk(W.M.Settings.Seed, N));
+  W.Scc = true;
 }
 
 void endProgram(Wave &W, const Instruction &) {
@@ -285,6 +283,8 @@ constexpr ControlOp ControlOps[] = {
     {"s_wait_loadcnt_dscnt", Wait, None, waitWithLds<Counter::Load>},
     {"s_wait_storecnt_dscnt", Wait, None, waitWithLds<Counter::Store>},
     {"s_wait_xcnt", Wait, None, waitOn<Counter::Translation>},
+    {"s_wait_asynccnt", Wait, None, waitOn<Counter::Async>},
+    {"s_wait_tensorcnt", Wait, None, waitOn<Counter::Tensor>},
     {"s_wait_idle", Wait, None, waitIdle},
     {"s_branch", Branch, None, DO(branchIf(W, I, true))},
     {"s_cbranch_scc0", Branch, None, DO(branchIf(W, I, !W.Scc))},
@@ -305,12 +305,7 @@ constexpr ControlOp ControlOps[] = {
     {"s_set_vgpr_msb", 0, None,
      DO(setVgprMsbs(W, std::rotl(U8(I.Immediate), 2)))},
     {"s_endpgm", 0, None, endProgram},
-    {"s_barrier", 0, None, barrier},
-    {"s_barrier_signal", 0, None, DO(W.signalBarrier())},
-    {"s_barrier_signal_isfirst", 0, None,
-     DO(W.Scc = !W.G.Arrived; W.signalBarrier())},
-    {"s_barrier_wait", 0, None, DO(W.AwaitedBarrier = W.SignalledBarrier)},
-    {"s_get_barrier_state", 0, Result | Input, readBarrier},
+    {"s_alloc_vgpr", Salu, Input, allocateVgprs},
     {"s_getreg_b32", Salu, Result, getRegister},
     {"s_setreg_b32", Salu, Input, setRegister},
     {"s_setreg_imm32_b32", Salu, Input, setRegister},
@@ -350,6 +345,8 @@ constexpr StringLiteral Hints[] = {"s_nop",
                                    "s_sleep",
                                    "s_sleep_var",
                                    "s_wakeup",
+                                   "s_monitor_sleep",
+                                   "s_setprio_inc_wg",
                                    "s_inst_prefetch",
                                    "s_set_inst_prefetch_distance",
                                    "s_icache_inv",

@@ -33,11 +33,39 @@ constexpr DppPattern DppPatterns[] = {
     {"row_xmask", [](int N, int Mask) { return N ^ Mask; }},
 };
 
+/// A permutation within groups of lanes, whose width is a power of two.
+struct GroupPattern {
+  StringLiteral Name;
+  /// The lane that lane N reads.
+  unsigned (*From)(unsigned N, U64 Amount, U64 Width);
+};
+
+constexpr GroupPattern GroupPatterns[] = {
+    {"_bcast_b32",
+     [](unsigned N, U64 Lane, U64 Width) -> unsigned {
+       return N - N % Width + Lane % Width;
+     }},
+    {"_up_b32",
+     [](unsigned N, U64 By, U64 Width) -> unsigned {
+       return N % Width >= By ? N - By : N;
+     }},
+    {"_down_b32",
+     [](unsigned N, U64 By, U64 Width) -> unsigned {
+       return N % Width + By < Width ? N + By : N;
+     }},
+    // It may read an earlier group, but not a later one.
+    {"_xor_b32",
+     [](unsigned N, U64 Mask, U64 Width) -> unsigned {
+       return (N ^ Mask) / Width > N / Width ? N : N ^ Mask;
+     }},
+};
+
 struct LaneForm : Form {
   Operand Destination, Source, Select, SelectHigh;
   /// The lanes of the source row are those of the destination's, xor this.
   unsigned OtherRow = 0;
   bool ReadsInactive = false, ZeroIfMissing = false;
+  const GroupPattern *InGroups = nullptr;
 };
 
 void readLane(Wave &W, const Instruction &I) {
@@ -67,6 +95,16 @@ void permute(Wave &W, const Instruction &I) {
       W.vector(F.Destination.Reg)[N] = Old[From];
     else if (F.ZeroIfMissing)
       W.vector(F.Destination.Reg)[N] = 0;
+  });
+}
+
+void permuteGroups(Wave &W, const Instruction &I) {
+  const auto &F = I.form<LaneForm>();
+  const Row Old = W.vector(F.Source.Reg);
+  const U64 Width = std::clamp<U64>(W.read(F.SelectHigh), 1, W.Size);
+  forEachLane(W.exec(), [&](unsigned N) {
+    W.vector(F.Destination.Reg)[N] =
+        Old[F.InGroups->From(N, W.read(F.Select), Width) % W.Size];
   });
 }
 
@@ -108,7 +146,7 @@ std::optional<LaneShuffle> parseShuffle(const Statement &S) {
 bool bindCrossLane(Binder &B) {
   StringRef Name = B.Name;
   bool Permutes = Name.consume_front("v_permlane");
-  if (!Permutes && !Name.ends_with("lane_b32"))
+  if (Permutes ? Name.contains("idx_gen") : !Name.ends_with("lane_b32"))
     return false;
   auto &F = B.makeForm<LaneForm>();
   B.I.Properties = Valu | (Permutes ? Permlane : LaneAccess);
@@ -117,7 +155,10 @@ bool bindCrossLane(Binder &B) {
   F.Select =
       B.read(B.S[2], Type::Int32, Permutes ? Role::Plain : Role::LaneSelect);
   F.SelectHigh = B.read(B.S[3]);
-  if (!Permutes) {
+  F.InGroups = findByName(GroupPatterns, Name);
+  if (F.InGroups) {
+    B.I.Execute = permuteGroups;
+  } else if (!Permutes) {
     B.I.Execute = Name == "v_writelane_b32" ? writeLane : readLane;
   } else if (Name.contains("swap")) {
     B.read(F.Destination);

@@ -142,14 +142,15 @@ void Decoder::checkRegisters(Binder &B, const RegisterRange &Range) {
 void Decoder::bind(Binder &B, const Statement *Second) {
   bool Known;
   if (B.Name.starts_with("s_"))
-    Known = bindControl(B) || bindScalarMemory(B) || bindScalar(B) ||
-            bindVector(B, nullptr);
+    Known = bindControl(B) || bindBarrier(B) || bindScalarMemory(B) ||
+            bindScalar(B) || bindVector(B, nullptr);
   else if (B.Name.starts_with("v_"))
     Known = bindCrossLane(B) || bindGraphics(B) || bindScaledConversion(B) ||
-            bindVector(B, Second) || bindMatrix(B);
+            bindTableLookup(B) || bindVector(B, Second) || bindMatrix(B);
   else
     Known = bindGraphics(B) || bindTransposingLoad(B) || bindRays(B) ||
-            bindLds(B) || bindImage(B) || bindVectorMemory(B);
+            bindGdsCounter(B) || bindLds(B) || bindTensor(B) || bindImage(B) ||
+            bindVectorMemory(B);
   // Formats are simulated with two halves in each register.
   if (M.Cpu.has(UnpackedHalves) &&
       (B.S.has("d16") || B.Name.contains("d16_xy")))

@@ -114,6 +114,9 @@ private:
         Cpu.isGcn() ? (field(Rsrc1, 6, 4) + 1) * 8 : unsigned(NumSgprs);
     if (Cpu.has(SgprInitFault) && Limits.Sgprs != 96)
       return failure(Twine(Cpu.Name) + " must be launched with 96 SGPRs");
+    if (Cpu.has(Cdna5))
+      Limits.NamedBarriers =
+          std::min<unsigned>(4 * field(Rsrc3, 14, 3), MaxNamedBarriers);
     Limits.Mode = modeFromRsrc1(Rsrc1);
     WgpMode = Cpu.Generation > 9 && field(Rsrc1, 29, 1);
     Limits.SpansCaches =

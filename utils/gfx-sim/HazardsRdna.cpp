@@ -14,11 +14,7 @@ bool gfx11Wave64(const Processor &Cpu, unsigned WaveSize) {
 
 bool rdna4(const Processor &Cpu, unsigned) { return Cpu.isRdna4(); }
 
-/// A product of narrow elements; those of integers take longer.
-template <bool IsLong> bool runsBeside(Inst I) {
-  return I.is(Matrix) && !I.Name.ends_with("x4_f32") &&
-         I.Name.ends_with("iu8") == IsLong;
-}
+bool runsBeside(Inst I) { return I.CoexecutionSlots; }
 
 bool isPlainValu(Inst I) { return I.is(Valu) && !I.is(Matrix); }
 
@@ -232,27 +228,20 @@ constexpr HazardRule Rules[] = {
     // CDNA5 7.12.1, with the distances that llc keeps
     {"wmma-coexecution",
      with<Cdna5>,
-     runsBeside<false>,
+     runsBeside,
      is<Matrix>,
-     readAfterWrite<usedAs<Role::Plain>>,
-     {.Valus = 5}},
-    {"wmma-coexecution",
-     with<Cdna5>,
-     runsBeside<true>,
-     is<Matrix>,
-     readAfterWrite<usedAs<Role::Plain>>,
+     [](const Pair &P) {
+       return P.Between.Valus <= P.First.CoexecutionSlots &&
+              readAfterWrite<usedAs<Role::Plain>>(P);
+     },
      {.Valus = 9}},
     {"wmma-coexecution",
      with<Cdna5>,
-     runsBeside<false>,
+     runsBeside,
      isPlainValu,
-     touchesProduct,
-     {.Valus = 4}},
-    {"wmma-coexecution",
-     with<Cdna5>,
-     runsBeside<true>,
-     isPlainValu,
-     touchesProduct,
+     [](const Pair &P) {
+       return P.Between.Valus < P.First.CoexecutionSlots && touchesProduct(P);
+     },
      {.Valus = 8}},
 
     // ROCm/aotriton issue 183, where 26 wait states were found to be enough

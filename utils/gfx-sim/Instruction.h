@@ -75,6 +75,11 @@ enum Property : U32 {
   Dual = 1 << 24,
   /// A store at the scope of the system that cannot be atomic.
   SystemStore = 1 << 25,
+  /// Counted on asynccnt.
+  AsyncCopy = 1 << 26,
+  TensorCopy = 1 << 27,
+  Prefetch = 1 << 28,
+  Gds = 1 << 29,
 };
 
 /// Why an instruction reads a register, where a hazard depends on it.
@@ -118,6 +123,8 @@ struct Instruction {
   U8 Cycles = 1;
   /// The length of an MFMA, from which its hazards follow.
   U8 Passes = 0;
+  /// On gfx125x, how many vector instructions can issue while a product runs.
+  U8 CoexecutionSlots = 0;
   /// The wait on the export counter that interpolation has built in.
   std::optional<U8> ExportLimit;
   /// The MODE bits under which its VGPRs were numbered.
@@ -180,15 +187,19 @@ void addVgprMsbs(Statement &S, U8 Msbs);
 
 bool bindScalar(Binder &B);
 bool bindControl(Binder &B);
+bool bindBarrier(Binder &B);
 bool bindScalarMemory(Binder &B);
 /// Second is the other half of a dual-issue instruction.
 bool bindVector(Binder &B, const Statement *Second);
 bool bindCrossLane(Binder &B);
 bool bindScaledConversion(Binder &B);
+bool bindTableLookup(Binder &B);
 bool bindMatrix(Binder &B);
 bool bindTransposingLoad(Binder &B);
 bool bindRays(Binder &B);
 bool bindLds(Binder &B);
+bool bindGdsCounter(Binder &B);
+bool bindTensor(Binder &B);
 bool bindVectorMemory(Binder &B);
 bool bindImage(Binder &B);
 bool bindGraphics(Binder &B);

@@ -19,6 +19,42 @@ struct LdsForm : Form {
   Operand Result, Data;
 };
 
+/// M0 has the base of the wave's part of GDS, above its size.
+Location gdsLocation(Wave &W, U32 Offset, unsigned Size) {
+  const U32 Window = W.Scalars[M0];
+  if (U64(Offset) + Size > U16(Window))
+    W.M.fault("gds-limit", "the " + Twine(Size) + " bytes at GDS offset " +
+                               Twine(Offset) + " are beyond the " +
+                               Twine(Window & 0xffff) + " that M0 allows");
+  return {Space::Gds, U64(Window >> 16) + Offset};
+}
+
+void transferGds(Wave &W, const LdsForm &F) {
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    const U32 Base = W.read(F.Address, Lane);
+    for (auto [N, Move] : enumerate(F.Moves))
+      Move.run(W, Lane, gdsLocation(W, Base + F.Offsets[N], Move.Bytes));
+  });
+}
+
+/// A barrier in LDS has a count of 29 bits, below a phase and the count that
+/// it starts from (CDNA5 11.2.2).
+U64 arrive(U64 Old, U64 Arrivals, U64) {
+  constexpr unsigned CountBits = 29;
+  U32 State = Old - Arrivals;
+  if (field(State, CountBits - 1, 1))
+    setField(State, 0, CountBits, field(Old, 32, 16));
+  return Make_64(Hi_32(Old), State);
+}
+
+void arriveAsynchronously(Wave &W, const Instruction &I) {
+  const auto &F = I.form<LdsForm>();
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    arriveAfterCopies(W, Lane, W.read(F.Address, Lane) + F.Offsets[0]);
+  });
+  W.Waits.issue(I, Counter::Async, Queue::Memory);
+}
+
 void transfer(Wave &W, const LdsForm &F) {
   forEachLane(W.exec(), [&](unsigned Lane) {
     U32 Base =
@@ -94,12 +130,16 @@ void push(Wave &W, const LdsForm &F) {
 
 /// ds_append and ds_consume, which move a counter by the number of lanes.
 template <int Sign> void count(Wave &W, const LdsForm &F) {
-  U64 Address = U16(W.Scalars[M0]) + F.Offsets[0];
+  Location At{Space::Lds, U16(W.Scalars[M0]) + F.Offsets[0]};
   U32 Old = 0;
-  if (Address + 4 <= W.G.Lds.size())
-    Old = support::endian::read32le(&W.G.Lds[Address]);
+  if (W.M.Current->is(Gds)) {
+    At = gdsLocation(W, F.Offsets[0], 4);
+    loadBytes(W, 0, At, &Old, 4);
+  } else if (At.Address + 4 <= W.G.Lds.size()) {
+    Old = support::endian::read32le(&W.G.Lds[At.Address]);
+  }
   U32 New = Old + Sign * std::popcount(W.exec());
-  storeBytes(W, 0, {Space::Lds, Address}, &New, 4, Access::Atomic);
+  storeBytes(W, 0, At, &New, 4, Access::Atomic);
   forEachLane(W.exec(),
               [&](unsigned Lane) { W.vector(F.Result.Reg)[Lane] = Old; });
 }
@@ -107,7 +147,7 @@ template <int Sign> void count(Wave &W, const LdsForm &F) {
 template <void (*Action)(Wave &, const LdsForm &)>
 void execute(Wave &W, const Instruction &I) {
   Action(W, I.form<LdsForm>());
-  W.Waits.issue(I, Counter::Lds, Queue::Lds);
+  countDataShareAccess(W, I);
 }
 
 struct LaneOp {
@@ -124,11 +164,6 @@ constexpr LaneOp LaneOps[] = {
     {"consume", execute<count<-1>>},
 };
 
-void readM0(Binder &B) {
-  B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
-  B.I.Properties |= ReadsM0Early;
-}
-
 bool bindTransfer(Binder &B, LdsForm &F, StringRef Name) {
   SmallVector<StringRef> Words(split(Name, '_'));
   auto Take = [&](StringRef Word) {
@@ -143,7 +178,9 @@ bool bindTransfer(Binder &B, LdsForm &F, StringRef Name) {
               : Take("store") ? Access::Store
                               : Access::Atomic;
   if (Move.Kind == Access::Atomic) {
-    std::optional<AtomicOp> Op = findAtomic(join(Words, "_"));
+    std::optional<AtomicOp> Op = Name.starts_with("atomic_barrier_arrive")
+                                     ? AtomicOp{arrive, 8}
+                                     : findAtomic(join(Words, "_"));
     if (!Op)
       return false;
     Move.Apply = Op->Apply;
@@ -158,7 +195,7 @@ bool bindTransfer(Binder &B, LdsForm &F, StringRef Name) {
   if (B.Cpu.Generation == 8)
     B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
   if (ByLane)
-    readM0(B);
+    readM0Early(B);
   else
     F.Address = B.read(B.S[Next++]);
   Move.Data = B.S[Next];
@@ -181,14 +218,51 @@ bool bindTransfer(Binder &B, LdsForm &F, StringRef Name) {
 
 } // namespace
 
+void countDataShareAccess(Wave &W, const Instruction &I) {
+  W.Waits.issue(I, Counter::Lds, I.is(Gds) ? Queue::Gds : Queue::Lds);
+  // GDS fetches its operands as an export does.
+  if (I.is(Gds))
+    W.Waits.issue(I, Counter::Export, Queue::Gds);
+}
+
+void readM0Early(Binder &B) {
+  B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
+  B.I.Properties |= ReadsM0Early;
+}
+
+void arriveAfterCopies(Wave &W, unsigned Lane, U32 Address) {
+  const Transfer Arrival{.Kind = Access::Atomic,
+                         .Bytes = 8,
+                         .Apply = arrive,
+                         .Data = Operand::integer(1)};
+  Arrival.run(W, Lane, Location{Space::Lds, Address});
+  // From here on, the barrier and not a counter may guard what they wrote.
+  const auto IsCopy = [&](const StoreRecord &R) {
+    return R.Writer == &W && R.I->is(AsyncCopy | TensorCopy);
+  };
+  erase_if(W.RecentStores, IsCopy);
+  erase_if(W.G.Unpublished, IsCopy);
+}
+
 bool bindLds(Binder &B) {
   StringRef Name = B.Name;
-  if (!Name.consume_front("ds_") || B.S.has("gds"))
+  if (!Name.consume_front("ds_"))
     return false;
   auto &F = B.makeForm<LdsForm>();
   B.I.Properties = Ds;
   B.I.Execute = execute<transfer>;
   F.Offsets[0] = B.S.immediate16();
+  if (B.S.has("gds")) {
+    B.I.Properties |= Gds;
+    B.I.Execute = execute<transferGds>;
+    readM0Early(B);
+  }
+  if (Name.starts_with("atomic_async_barrier_arrive")) {
+    B.I.Properties |= AsyncCopy;
+    B.I.Execute = arriveAsynchronously;
+    F.Address = B.read(B.S[0]);
+    return true;
+  }
   const LaneOp *Op = findByName(LaneOps, Name);
   if (!Op)
     return bindTransfer(B, F, Name);
@@ -198,7 +272,7 @@ bool bindLds(Binder &B) {
   if (B.S[2])
     F.Data = B.read(B.S[2]);
   if (!F.Data)
-    readM0(B);
+    readM0Early(B);
   return true;
 }
 

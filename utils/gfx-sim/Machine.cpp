@@ -110,11 +110,15 @@ void Wave::forgetFinishedStores() {
   });
 }
 
-void Wave::signalBarrier() {
+void Wave::noteUnpublishedStores() {
   forgetFinishedStores();
   erase_if(G.Unpublished,
            [&](const StoreRecord &R) { return R.Writer == this; });
   append_range(G.Unpublished, RecentStores);
+}
+
+void Wave::signalBarrier() {
+  noteUnpublishedStores();
   SignalledBarrier = G.BarriersPassed + 1;
   ++G.Arrived;
   trace(GroupClock::Step::Signal);
@@ -129,7 +133,10 @@ void Wave::end() {
 }
 
 static bool canRun(const Wave &W) {
-  return !W.Ended && W.AwaitedBarrier <= W.G.BarriersPassed;
+  return !W.Ended && W.AwaitedBarrier <= W.G.BarriersPassed &&
+         W.AwaitedCompletions <=
+             W.G.NamedBarriers[W.JoinedBarrier].Completions &&
+         W.AwaitedClusterSignals <= W.G.ClusterSignals;
 }
 
 /// What a debugger needs to find variables.
@@ -255,6 +262,9 @@ Outcome Machine::finish() {
     *Line += hexWord(Word);
     Expected = Address + 4;
   });
+  for (size_t At = 0; At < GdsBytes.size(); At += 4)
+    if (U32 Word = support::endian::read32le(&GdsBytes[At]))
+      Recorded["gds+" + utohexstr(At, true, 12)] = hexWord(Word);
   for (const auto &[Place, Value] : Recorded)
     Text.append(Place).append(" ").append(Value).append("\n");
   return std::move(Result);

@@ -15,7 +15,7 @@
 
 namespace gfxsim {
 
-constexpr unsigned MaxLanes = 64, MaxGroupSize = 1024;
+constexpr unsigned MaxLanes = 64, MaxGroupSize = 1024, MaxNamedBarriers = 16;
 /// One VGPR.
 using Row = std::array<U32, MaxLanes>;
 
@@ -26,6 +26,7 @@ struct Resources {
   /// The VGPRs that a shader part receives or returns.
   unsigned PassedVgprs = 0;
   U32 LdsBytes = 0, ScratchBytes = 0;
+  unsigned NamedBarriers = 0;
   /// Where the LDS that the launch sizes starts.
   U32 LaunchLds = ~0u;
   /// The MODE register at launch.
@@ -38,7 +39,7 @@ struct Resources {
 /// before.
 enum class Stage { Compute, Vertex, Merged, Pixel };
 
-enum class Space : U8 { Global, Lds, Scratch };
+enum class Space : U8 { Global, Lds, Scratch, Gds };
 
 /// Bytes that a store wrote, for as long as it may be unfinished.
 struct StoreRecord {
@@ -48,17 +49,25 @@ struct StoreRecord {
   Space Where;
 
   Counter counter() const {
+    if (I->is(AsyncCopy | TensorCopy))
+      return I->is(AsyncCopy) ? Counter::Async : Counter::Tensor;
     if (Where == Space::Lds)
       return I->is(Ds | Flat) ? Counter::Lds : Counter::Load;
     return I->Writes.empty() ? Counter::Store : Counter::Load;
   }
 };
 
+struct NamedBarrier {
+  U32 Members = 0, Signals = 0, Completions = 0;
+};
+
 struct Group {
   std::vector<U8> Lds;
   std::vector<ByteHistory> LdsHistory;
   unsigned Waves = 0, Running = 0, Arrived = 0;
-  U32 BarriersPassed = 0, FirstEpoch = 0;
+  U32 BarriersPassed = 0, FirstEpoch = 0, ClusterSignals = 0;
+  /// By number. The first stands for none, and never completes.
+  std::array<NamedBarrier, MaxNamedBarriers + 1> NamedBarriers;
   /// Stores that were unfinished when their wave last reached a barrier.
   std::vector<StoreRecord> Unpublished;
   std::optional<GroupClock> Clock; ///< If the run is timed.
@@ -74,6 +83,9 @@ struct Machine {
   const Options &Settings;
   const Resources Limits;
   Memory Global;
+  /// Empty until it is touched.
+  std::vector<U8> GdsBytes;
+  std::array<U64, 16> StreamoutRegisters = {};
   Decoder Code;
   /// By a function's address: whether a call of it has shown one.
   llvm::DenseMap<U64, bool> HasLongResult;
@@ -146,6 +158,9 @@ struct Wave {
   bool Ended = false;
   /// The wave runs only once the group has passed this many barriers.
   U32 AwaitedBarrier = 0, SignalledBarrier = 0;
+  /// Likewise for the named barrier that it has joined, and the cluster's.
+  U32 JoinedBarrier = 0, AwaitedCompletions = 0, SeenCompletions = 0;
+  U32 AwaitedClusterSignals = 0;
   U64 Steps = 0;
   WaitTracker Waits;
   HazardTracker Hazards;
@@ -247,6 +262,7 @@ struct Wave {
   }
 
   void forgetFinishedStores();
+  void noteUnpublishedStores();
   void signalBarrier();
   void end();
   void enterFunction(U64 Callee, U64 ReturnAddress);

@@ -100,6 +100,22 @@ U8 TinyFloat::encode(float Value) const {
           int(std::rint(std::ldexp(Magnitude, int(FractionBits) - Exponent))));
 }
 
+float fromE5m3(U8 Bits) {
+  if (Bits == 0xff)
+    return NAN;
+  int Exponent = Bits >> 3;
+  return std::ldexp(float(Bits % 8 + (Exponent ? 8 : 0)),
+                    std::max(Exponent, 1) - 18);
+}
+
+U8 toE5m3(float Value) {
+  if (!std::isfinite(Value))
+    return 0xff;
+  int Exponent = std::max(std::ilogb(Value), -14);
+  int Units = int(std::rint(std::ldexp(std::fabs(Value), 3 - Exponent)));
+  return std::min(8 * (Exponent + 14) + Units, 0xff);
+}
+
 double fromScale(U8 Exponent) {
   return Exponent == 0xff ? NAN : std::ldexp(1.0, Exponent - 127);
 }

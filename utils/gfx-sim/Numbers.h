@@ -91,6 +91,10 @@ struct TinyFloat {
 };
 constexpr TinyFloat Fp6{2, 3}, Bf6{3, 2}, Fp4{2, 1};
 
+/// gfx125x's format for scales, which has no sign and no infinity.
+float fromE5m3(U8 Bits);
+U8 toE5m3(float Value);
+
 /// The power of two that an exponent of 8 bits stands for.
 double fromScale(U8 Exponent);
 

@@ -98,6 +98,13 @@ bool gathersPastRegisters(const Machine &M, const Binder &B) {
   return B.S[0].Reg + Needed > Vgpr0 + M.Limits.Vgprs;
 }
 
+bool convertsOverSource(const Machine &M, const Binder &B) {
+  return M.Cpu.has(Cdna5) && B.Name.starts_with("v_cvt_scale") &&
+         any_of(B.I.Reads, [&](const RegisterRange &Read) {
+           return Read.overlaps(B.I.Writes.front());
+         });
+}
+
 struct Restriction {
   const char *Fault, *Message;
   bool (*IsBroken)(const Machine &, const Binder &);
@@ -139,6 +146,9 @@ constexpr Restriction Restrictions[] = {
     {"erratum",
      "pk-f32-op-sel: the low lane may miss the high half of a later source",
      selectsHighFloat},
+    // CDNA5 7.6.3
+    {"erratum", "scaled-conversion-overlap: the result overlaps a source",
+     convertsOverSource},
     // LLVM's feature image-gather4-d16-bug
     {"hazard",
      "gather4-d16: the wave must own four VGPRs from the result's first on",

@@ -1,5 +1,6 @@
-// CDNA4's conversions with a scale, and with stochastic rounding to 16 bits
-// (CDNA4 7.3). The mnemonic says all: v_cvt_[scalef32_][sr_][count_]to_from.
+// Conversions with a scale, and CDNA4's with stochastic rounding to 16 bits
+// (CDNA4 7.3, CDNA5 7.6.3). The mnemonic says all:
+// v_cvt_[scale[f32]_][sr_][count_]to_from.
 
 #include "Floats.h"
 #include "Machine.h"
@@ -50,6 +51,8 @@ struct ConversionForm : Form {
   Operand Destination, Random, Scale;
   /// Where the values begin, if they fill only part of a register.
   unsigned SourceShift = 0, ResultShift = 0;
+  /// Set where the scale is a byte that may lie in another lane.
+  std::optional<unsigned> ScaleSelect;
 };
 
 /// Adds a random fraction of the last place that the format keeps, and
@@ -62,10 +65,33 @@ double roundAtRandom(double Value, const Format &To, U32 Random) {
   return std::copysign(std::ldexp(std::floor(Units), Place), Value);
 }
 
+/// Both halves of the wave take their scales from the 16 lanes of one (CDNA5
+/// tables 36 and 37).
+U8 selectedScale(Wave &W, const ConversionForm &F, unsigned Lane,
+                 unsigned Select) {
+  const auto Bit = [&](unsigned N) { return unsigned(field(Select, N, 1)); };
+  unsigned Half = Bit(0), Byte = Lane / 16;
+  if (F.From->Bits < 8)
+    Byte = Bit(2) ? 2 * Byte + Bit(1) : Byte + 2 * Bit(1);
+  else if (Bit(3))
+    Half = Bit(1);
+  else
+    Byte = 2 * Bit(1) + Bit(2);
+  return W.readBits(F.Scale, 16 * Half + Lane % 16, 8 * Byte, 8);
+}
+
 void convertLane(Wave &W, const ConversionForm &F, unsigned Lane) {
-  double Scale = F.Scale ? fromScale(W.readBits(F.Scale, Lane, 23, 8)) : 1;
-  U32 Random = W.read(F.Random, Lane), Results[32];
-  for (unsigned N = 0; N < F.Count; ++N, Random = nextRandom(Random)) {
+  double Scale = F.ScaleSelect
+                     ? fromScale(selectedScale(W, F, Lane, *F.ScaleSelect))
+                 : F.Scale ? fromScale(W.readBits(F.Scale, Lane, 23, 8))
+                           : 1;
+  U32 Seed = W.read(F.Random, Lane), Results[32];
+  for (unsigned N = 0; N < F.Count; ++N) {
+    // On gfx125x each half of the random word serves one value.
+    const bool InHalves = W.M.Cpu.has(Cdna5);
+    const U32 Random = InHalves ? field(Seed, N % 2 * 16, 16) << 16 : Seed;
+    if (!InHalves || N % 2)
+      Seed = nextRandom(Seed);
     const Operand &Source = F.Sources[N % F.Sources.size()];
     float Given = F.From->Decode(W.readBits(
         Source, Lane, F.SourceShift + N / F.Sources.size() * F.From->Bits,
@@ -95,14 +121,19 @@ bool bindScaledConversion(Binder &B) {
   StringRef Name = B.Name;
   if (!Name.consume_front("v_cvt_"))
     return false;
-  bool Scales = Name.consume_front("scalef32_"),
+  bool SelectsScale = Name.consume_front("scale_"),
+       Scales = SelectsScale || Name.consume_front("scalef32_"),
        AtRandom = Name.consume_front("sr_");
-  if (!Scales && !(AtRandom && Name.ends_with("f16_f32")))
+  if (!Scales && !(AtRandom && (Name == "f16_f32" || Name == "bf16_f32")))
     return false;
   auto &F = B.makeForm<ConversionForm>();
   bool TwoSources = Name.consume_front("2xpk16_");
   if (TwoSources || Name.consume_front("pk32_"))
     F.Count = 32;
+  else if (Name.consume_front("pk16_"))
+    F.Count = 16;
+  else if (Name.consume_front("pk8_"))
+    F.Count = 8;
   else if (Name.consume_front("pk_"))
     F.Count = 2;
   F.To = findByName(Formats, Name.split('_').first);
@@ -123,6 +154,8 @@ bool bindScaledConversion(Binder &B) {
 
   // The syntax of op_sel depends on the number of sources, and its bits do not.
   unsigned Selects = field(B.S.Encoding, 11, 4);
+  if (SelectsScale)
+    F.ScaleSelect = Selects;
   unsigned Read = F.Count * F.From->Bits, Written = F.Count * F.To->Bits;
   if (Read < 32)
     F.SourceShift = Read * (Selects % (32 / Read));

@@ -130,6 +130,7 @@ private:
             (Cpu.Generation >= 11 ? 256 : 1024) / Limits.WaveSize;
       break;
     }
+    Limits.NamedBarriers = Cpu.has(Cdna5) ? MaxNamedBarriers : 0;
     Limits.Agprs = Cpu.has(Accumulators) ? 256 : 0;
     // A part hands on registers that it need not declare.
     Limits.PassedVgprs =

@@ -9,8 +9,8 @@ using namespace llvm;
 namespace gfxsim {
 
 // docs/simulator.md lists these figures. Times are in slots.
-constexpr unsigned AccessLatency[NumCounters] = {200, 200, 200, 32,
-                                                 40,  16,  200, 20};
+constexpr unsigned AccessLatency[NumCounters] = {200, 200, 200, 32,  40,
+                                                 16,  200, 20,  200, 200};
 constexpr unsigned JumpSlots = 4;
 constexpr unsigned VectorLatency = 5, TranscendentalLatency = 10;
 constexpr unsigned LdsBytesPerClock = 128, MemoryBytesPerClock = 64;

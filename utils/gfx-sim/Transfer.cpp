@@ -49,8 +49,10 @@ void checkPublished(Wave &W, Location At, unsigned Size) {
               ", which reached the barrier with no wait on " + CounterOf(R));
   if (At.Where == Space::Lds && W.LoadsIntoLds)
     for (const StoreRecord &R : W.RecentStores)
-      if (!R.I->is(Ds | Flat) && Overlaps(R) &&
-          W.Waits.inFlight(R.Step, R.counter()))
+      // Tensor copies stay in order.
+      if (!R.I->is(Ds | Flat) &&
+          !(R.I->is(TensorCopy) && W.M.Current->is(TensorCopy)) &&
+          Overlaps(R) && W.Waits.inFlight(R.Step, R.counter()))
         return W.M.fault("missing-wait",
                          Twine("LDS is read before a wait on ") + CounterOf(R) +
                              " covers " + W.M.describe(*R.I));
@@ -181,6 +183,15 @@ void accessScratch(Wave &W, unsigned Lane, U64 Address, U8 *Data, unsigned Size,
   }
 }
 
+void accessGds(Machine &M, U64 Address, U8 *Data, unsigned Size, Access Kind) {
+  constexpr size_t Capacity = 64 << 10;
+  if (Address + Size > Capacity)
+    return M.fault("gds-limit", hex(Address) + " is beyond the end of GDS");
+  M.GdsBytes.resize(Capacity);
+  Kind == Access::Load ? std::memcpy(Data, &M.GdsBytes[Address], Size)
+                       : std::memcpy(&M.GdsBytes[Address], Data, Size);
+}
+
 void access(Wave &W, unsigned Lane, Location At, U8 *Data, unsigned Size,
             Access Kind) {
   U16 Item = W.Index * W.Size + Lane;
@@ -188,6 +199,8 @@ void access(Wave &W, unsigned Lane, Location At, U8 *Data, unsigned Size,
     accessGlobal(W, Item, At.Address, Data, Size, Kind, false);
   else if (At.Where == Space::Lds)
     accessLds(W, Item, At.Address, Data, Size, Kind);
+  else if (At.Where == Space::Gds)
+    accessGds(W.M, At.Address, Data, Size, Kind);
   else
     accessScratch(W, Lane, At.Address, Data, Size, Kind);
 }
@@ -200,7 +213,7 @@ U64 peek(Wave &W, unsigned Lane, Location At, unsigned Size) {
         &Value,
         &W.M.Global.pageAt(At.Address).Bytes[At.Address % Memory::PageSize],
         Size);
-  else if (At.Where == Space::Scratch)
+  else if (At.Where != Space::Lds)
     loadBytes(W, Lane, At, &Value, Size);
   else if (At.Address + Size <= W.G.Lds.size())
     std::memcpy(&Value, &W.G.Lds[At.Address], Size);
@@ -217,7 +230,7 @@ void loadBytes(Wave &W, unsigned Lane, Location At, void *To, unsigned Size) {
 
 void storeBytes(Wave &W, unsigned Lane, Location At, const void *From,
                 unsigned Size, Access Kind) {
-  if (At.Where != Space::Scratch)
+  if (At.Where == Space::Global || At.Where == Space::Lds)
     recordStore(W, At, Size);
   access(W, Lane, At, static_cast<U8 *>(const_cast<void *>(From)), Size, Kind);
 }

@@ -1,4 +1,4 @@
-// What all memory instructions share: checked access to the three kinds of
+// What all memory instructions share: checked access to the four kinds of
 // memory, the movement of data to and from registers, and the atomics.
 
 #ifndef GFXSIM_TRANSFER_H
@@ -76,6 +76,12 @@ struct BufferDescriptor {
   /// bounds.
   U64 madeUpBase() const;
 };
+
+/// Counts an access to LDS or GDS.
+void countDataShareAccess(Wave &W, const Instruction &I);
+void readM0Early(Binder &B);
+/// Arrives at a barrier in LDS, once the wave's earlier copies have finished.
+void arriveAfterCopies(Wave &W, unsigned Lane, U32 Address);
 
 /// Whether a vector atomic returns the old value.
 bool returnsOldValue(const Statement &S);

@@ -78,7 +78,9 @@ private:
   }
 
   static void setSign(Source &Src, Type T, bool Abs, bool Neg) {
-    U32 Sign = bitsOf(T) == 16 ? 0x8000 : 0x80000000;
+    U32 Sign = T == Type::PackedF16 ? 0x80008000
+               : bitsOf(T) == 16    ? 0x8000
+                                    : 0x80000000;
     Src.Clear = Abs ? Sign : 0;
     Src.Flip = Neg ? Sign : 0;
   }
@@ -161,7 +163,12 @@ private:
       Name = S.Mnemonic.drop_front(2);
     if (B.Cpu.Generation == 8 && (Name == "sin_f32" || Name == "cos_f32"))
       Name = Name[0] == 's' ? "near_sin_f32" : "near_cos_f32";
-    const VectorOp *Op = findOp(Name);
+    // There the clamp bit selects another format (CDNA5 7.6.3).
+    const bool IsE5m3 = B.Cpu.has(Cdna5) && S.has("clamp") &&
+                        Name.contains("fp8") && Name.contains("f32");
+    const auto [Before, After] = Name.split("fp8");
+    const VectorOp *Op =
+        IsE5m3 ? findOp((Before + "e5m3" + After).str()) : findOp(Name);
     // The older 16-bit encodings differ only in clearing the other half.
     if (!Op && Name.contains("_legacy_"))
       Op = findOp(
@@ -171,13 +178,14 @@ private:
     U32 Selects = S.list("op_sel");
     VectorPart &P = bindOrdinary(*Op, Selects, Op->Flags & Accumulates);
     P.Control = S.number("bitop3");
+    P.Clamp &= !IsE5m3;
     // LLVM's supportsMinMaxDenormModes
     P.IgnoresDenormalMode = B.Cpu.Generation == 8 && (Name.starts_with("min") ||
                                                       Name.starts_with("max") ||
                                                       Name.starts_with("med3"));
     if (Name.contains("fp8") || Name.contains("bf8"))
       P.Control = B.Cpu.hasCdna3ByteFloats();
-    if (Name.starts_with("cvt_sr_")) {
+    if (Name.starts_with("cvt_sr_") && !Name.contains("_pk_")) {
       P.Bits = {U8(8 * S.number("byte_sel", Selects >> 2)), 8};
       P.Rest = VectorPart::Preserve;
     } else if (S.has("byte_sel")) {

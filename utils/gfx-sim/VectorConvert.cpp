@@ -48,14 +48,46 @@ constexpr auto ToBytes = [](Lane &L, float A, float B) -> U16 {
                                                  << 8;
 };
 
-/// Stochastic rounding adds random bits below the last one that is kept.
 template <unsigned ExponentBits>
-constexpr auto ToByteAtRandom = [](Lane &L, float A, U32 Random) -> U32 {
+constexpr auto ByteToHalf =
+    [](Lane &L, U32 A) -> Half { return format<ExponentBits>(L).decode(A); };
+
+template <unsigned ExponentBits>
+constexpr auto BytesToHalves = [](Lane &L, U16 A) {
+  return pack(toHalf(format<ExponentBits>(L).decode(A)),
+              toHalf(format<ExponentBits>(L).decode(A >> 8)));
+};
+
+template <unsigned ExponentBits>
+constexpr auto HalvesToBytes =
+    [](Lane &L, HalfPair A) { return ToBytes<ExponentBits>(L, A[0], A[1]); };
+
+/// Stochastic rounding adds random bits below the last one that is kept.
+float addToFraction(float A, U32 Random) {
   U32 Bits = std::bit_cast<U32>(A);
   if (std::isfinite(A))
-    setField(Bits, 0, 23, Bits + (Random >> (16 - ExponentBits)));
-  return format<ExponentBits>(L).encode(std::bit_cast<float>(Bits));
+    setField(Bits, 0, 23, Bits + Random);
+  return std::bit_cast<float>(Bits);
+}
+
+template <unsigned ExponentBits>
+constexpr auto ToByteAtRandom = [](Lane &L, float A, U32 Random) -> U32 {
+  return format<ExponentBits>(L).encode(
+      addToFraction(A, Random >> (16 - ExponentBits)));
 };
+
+template <unsigned ExponentBits>
+constexpr auto HalfToByteAtRandom = [](Lane &L, Half A, U32 Random) -> U32 {
+  U32 Bits = toHalf(A);
+  if (std::isfinite(A))
+    setField(Bits, 0, 10, Bits + (Random >> (29 - ExponentBits)));
+  return format<ExponentBits>(L).encode(fromHalf(Bits));
+};
+
+/// The packed forms add to the whole word.
+U32 addToBits(float A, U16 Random) {
+  return std::bit_cast<U32>(A) + (std::isfinite(A) ? Random : 0);
+}
 
 template <class To, class From>
 constexpr auto Cast = [](From A) { return To(A); };
@@ -147,6 +179,31 @@ constexpr VectorOp Conversions[] = {
     op("cvt_pk_bf8_f32", ToBytes<5>),
     op("cvt_sr_fp8_f32", ToByteAtRandom<4>),
     op("cvt_sr_bf8_f32", ToByteAtRandom<5>),
+    op("cvt_f16_fp8", ByteToHalf<4>),
+    op("cvt_f16_bf8", ByteToHalf<5>),
+    op("cvt_pk_f16_fp8", BytesToHalves<4>),
+    op("cvt_pk_f16_bf8", BytesToHalves<5>),
+    op("cvt_pk_fp8_f16", HalvesToBytes<4>),
+    op("cvt_pk_bf8_f16", HalvesToBytes<5>),
+    op("cvt_sr_fp8_f16", HalfToByteAtRandom<4>),
+    op("cvt_sr_bf8_f16", HalfToByteAtRandom<5>),
+    op("cvt_f32_e5m3", [](U32 A) { return fromE5m3(A); }),
+    op("cvt_pk_e5m3_f32",
+       [](float A, float B) -> U16 { return toE5m3(A) | toE5m3(B) << 8; }),
+    op("cvt_sr_e5m3_f32",
+       [](float A, U32 Random) -> U32 {
+         return toE5m3(addToFraction(A, Random >> 12));
+       }),
+    op("cvt_sr_pk_bf16_f32",
+       [](float A, float B, U32 Random) {
+         return pack(addToBits(A, Random) >> 16,
+                     addToBits(B, Random >> 16) >> 16);
+       }),
+    op("cvt_sr_pk_f16_f32",
+       [](float A, float B, U32 Random) {
+         return pack(toHalf(std::bit_cast<float>(addToBits(A, Random))),
+                     toHalf(std::bit_cast<float>(addToBits(B, Random >> 16))));
+       }),
 };
 
 } // namespace

@@ -276,6 +276,13 @@ constexpr VectorOp FloatOps[] = {
         "cos", [](T A) -> T { return sine(A, 1); }, IsTranscendental),
 };
 
+template <class Fn>
+constexpr VectorOp bfloatFunction(std::string_view Name, Fn) {
+  return op(
+      Name, [](Bfloat A) { return Bfloat{float(Fn()(A.Value))}; },
+      IsTranscendental);
+}
+
 constexpr VectorOp OtherOps[] = {
     op(
         "rcp_iflag_f32", [](float A) { return 1 / A; }, Approximate),
@@ -293,6 +300,18 @@ constexpr VectorOp OtherOps[] = {
     op(
         "tanh_f16", [](Half A) -> Half { return std::tanh(double(A)); },
         IsTranscendental),
+    bfloatFunction("tanh_bf16", [](double A) { return std::tanh(A); }),
+    bfloatFunction("rcp_bf16", [](double A) { return 1 / A; }),
+    bfloatFunction("sqrt_bf16", [](double A) { return std::sqrt(A); }),
+    bfloatFunction("rsq_bf16", [](double A) { return 1 / std::sqrt(A); }),
+    bfloatFunction("log_bf16", [](double A) { return std::log2(A); }),
+    bfloatFunction("exp_bf16", [](double A) { return std::exp2(A); }),
+    bfloatFunction("sin_bf16", [](double A) { return sine(A, 0); }),
+    bfloatFunction("cos_bf16", [](double A) { return sine(A, 1); }),
+    op("min_bf16", [](Lane &L, Bfloat A,
+                      Bfloat B) { return Bfloat{least(L, A.Value, B.Value)}; }),
+    op("max_bf16", [](Lane &L, Bfloat A,
+                      Bfloat B) { return Bfloat{most(L, A.Value, B.Value)}; }),
     op("add_bf16",
        [](Bfloat A, Bfloat B) { return Bfloat{A.Value + B.Value}; }),
     op("mul_bf16",

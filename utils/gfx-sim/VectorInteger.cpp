@@ -102,6 +102,19 @@ template <class T> T saturatedSum(T A, T B) {
                          std::numeric_limits<T>::max());
 }
 
+/// Where the sum always saturates, the clamp modifier means ReLU.
+template <class T> T rectified(const Lane &L, T A) {
+  return L.All.Clamp ? std::max<T>(A, 0) : A;
+}
+
+template <class T, int Least, int Most>
+constexpr auto SaturateToNibbles = [](U32 A) {
+  U16 Result = 0;
+  for (unsigned N = 0; N < 4; ++N)
+    Result |= (std::clamp<int>(T(A >> 8 * N), Least, Most) & 15) << 4 * N;
+  return Result;
+};
+
 /// Operations that exist for 16 and 32 bits, signed and unsigned.
 template <class T>
 constexpr VectorOp ArithmeticOps[] = {
@@ -117,9 +130,13 @@ constexpr VectorOp ArithmeticOps[] = {
          return std::clamp(C, std::min(A, B), std::max(A, B));
        }),
     op("add_min",
-       [](T A, T B, T C) { return std::min(saturatedSum(A, B), C); }),
+       [](Lane &L, T A, T B, T C) {
+         return rectified(L, std::min(saturatedSum(A, B), C));
+       }),
     op("add_max",
-       [](T A, T B, T C) { return std::max(saturatedSum(A, B), C); }),
+       [](Lane &L, T A, T B, T C) {
+         return rectified(L, std::max(saturatedSum(A, B), C));
+       }),
     op("minmax", [](T A, T B, T C) { return std::max(std::min(A, B), C); }),
     op("maxmin", [](T A, T B, T C) { return std::min(std::max(A, B), C); }),
 };
@@ -289,6 +306,10 @@ constexpr VectorOp OtherOps[] = {
        [](Lane &L, U32 A, U32 B) {
          return std::popcount(A & lowBits(L.Index) >> 32) + B;
        }),
+    op("permlane_idx_gen_b32",
+       [](Lane &L, U32 A, U32 Width) {
+         return 4 * ((A % 64 & (Width - 1)) + (L.Index & -Width));
+       }),
     op("prng_b32", [](U32 A) { return nextRandom(A); }),
 
     op("sad_u8",
@@ -323,6 +344,8 @@ constexpr VectorOp OtherOps[] = {
     op("lerp_u8", [](U32 A, U32 B, U32 C) { return averageBytes(A, B, C); }),
     op("sat_pk_u8_i16",
        [](U32 A) { return packShifted<U8>(I16(A), I16(A >> 16), 0); }),
+    op("sat_pk4_i4_i8", SaturateToNibbles<I8, -8, 7>),
+    op("sat_pk4_u4_u8", SaturateToNibbles<U8, 0, 15>),
     op("ashr_pk_u8_i32",
        [](I32 A, I32 B, U32 C) { return packShifted<U8>(A, B, C); }),
     op("ashr_pk_i8_i32",

@@ -21,6 +21,8 @@ struct MemoryForm : Form {
   Operand Index, ScalarOffset;
   /// The data go to LDS, at M0 plus the lane's number of elements.
   bool IntoLds = false;
+  /// The other end of an asynchronous copy.
+  Operand LdsAddress;
   bool AddsLane = false;
   /// What a lane's 32-bit offset is multiplied by.
   unsigned Scale = 1;
@@ -177,6 +179,22 @@ void executeFlat(Wave &W, const Instruction &I) {
   countAccess(W, I, ReachedMemory, ReachedLds);
 }
 
+void executeAsyncCopy(Wave &W, const Instruction &I) {
+  const auto &F = I.form<MemoryForm>();
+  W.LoadsIntoLds = true;
+  forEachLane(W.exec(), [&](unsigned Lane) {
+    Location From = flatLocation(W, F, Lane),
+             To{Space::Lds, U32(W.read(F.LdsAddress, Lane) + F.Displacement)};
+    if (I.is(Stores))
+      std::swap(From, To);
+    U32 Words[4] = {};
+    loadBytes(W, Lane, From, Words, F.Move.Bytes);
+    storeBytes(W, Lane, To, Words, F.Move.Bytes);
+  });
+  W.Waits.issue(I, Counter::Async,
+                I.is(Stores) ? Queue::AsyncStore : Queue::Memory);
+}
+
 void executeBuffer(Wave &W, const Instruction &I) {
   const auto &F = I.form<MemoryForm>();
   if (F.Components && !W.M.synthetic())
@@ -235,6 +253,9 @@ bool parseOperation(MemoryForm &F, StringRef Name) {
                                          : BothHalves;
     return true;
   }
+  Rest.consume_front("monitor_");
+  if (Rest.starts_with("async_"))
+    Rest = Rest.rsplit('_').second;
   F.IntoLds |= Verb == "load" && Rest.consume_front("lds_");
   F.AddsLane = Rest.consume_front("addtid_") || Rest.consume_back("_addtid");
   return F.Move.parseWidth(Rest);
@@ -256,6 +277,15 @@ void bindBufferOperands(Binder &B, MemoryForm &F) {
   F.Base = B.read(B.S[Next++]);
   F.ScalarOffset = B.read(B.S[Next]);
   B.I.Execute = executeBuffer;
+}
+
+void bindAsyncCopy(Binder &B, MemoryForm &F) {
+  const bool IsStore = F.Move.Kind == Access::Store;
+  F.LdsAddress = B.read(B.S[IsStore]);
+  F.Address = B.read(B.S[!IsStore]);
+  F.Base = B.read(B.S[2]);
+  B.I.Properties |= AsyncCopy | (IsStore ? Stores : 0);
+  B.I.Execute = executeAsyncCopy;
 }
 
 void bindFlatOperands(Binder &B, MemoryForm &F) {
@@ -283,6 +313,11 @@ void bindFlatOperands(Binder &B, MemoryForm &F) {
 bool bindVectorMemory(Binder &B) {
   auto [Prefix, Name] = B.Name.split('_');
   auto &F = B.makeForm<MemoryForm>();
+  // M0 names the groups that load the same, which each do here on their own.
+  if (Prefix == "cluster") {
+    B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
+    Prefix = "global";
+  }
   if (Prefix == "buffer" || Prefix == "tbuffer")
     F.Kind = Family::Buffer;
   else if (Prefix == "global" || Prefix == "scratch" || Prefix == "flat")
@@ -298,16 +333,25 @@ bool bindVectorMemory(Binder &B) {
                       : executeInvalidate;
     return true;
   }
+  if (Name.starts_with("prefetch")) {
+    for (const Operand &Source : B.S.Operands)
+      B.read(Source);
+    B.I.Properties |= Prefetch;
+    B.I.Execute = [](Wave &, const Instruction &) {};
+    return true;
+  }
   F.IntoLds = B.S.has("lds");
   F.Displacement = B.S.number("offset");
   if (!parseOperation(F, Name))
     return false;
   if (B.S.has("scale_offset"))
     F.Scale = F.Move.Bytes;
-  if (F.IntoLds) {
-    B.read(Operand::registers(M0), Type::Int32, Role::Implicit);
-    B.I.Properties |= ReadsM0Early;
+  if (Name.contains("_async_")) {
+    bindAsyncCopy(B, F);
+    return true;
   }
+  if (F.IntoLds)
+    readM0Early(B);
   F.Kind == Family::Buffer ? bindBufferOperands(B, F) : bindFlatOperands(B, F);
   Transfer Declared = F.Move;
   if (F.Components > 1)

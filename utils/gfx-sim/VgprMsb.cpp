@@ -20,7 +20,7 @@ bool containsAny(StringRef Name, std::initializer_list<StringRef> Words) {
 /// The field of each operand, in the order in which they are spelt.
 Fields fieldsOf(const Statement &S) {
   const StringRef Name = S.Mnemonic;
-  const Fields Sources = {Src0, Src1, Src2}, All = {Dst, Src0, Src1, Src2};
+  Fields Sources = {Src0, Src1, Src2}, All = {Dst, Src0, Src1, Src2};
   if (Name.starts_with("v_cmpx"))
     return Sources;
   if (Name.starts_with("v_") && containsAny(Name, {"_co_", "div_scale"}))

@@ -19,9 +19,9 @@ Counter WaitTracker::physical(Counter C) const {
 
 const char *WaitTracker::nameOf(Counter C) const {
   static constexpr const char *Names[2][NumCounters] = {
-      {"vmcnt", "vscnt", "", "lgkmcnt", "", "expcnt", "", ""},
+      {"vmcnt", "vscnt", "", "lgkmcnt", "", "expcnt", "", "", "", ""},
       {"loadcnt", "storecnt", "samplecnt", "dscnt", "kmcnt", "expcnt", "bvhcnt",
-       "xcnt"}};
+       "xcnt", "asynccnt", "tensorcnt"}};
   return Names[W.M.Cpu.Generation >= 12][int(physical(C))];
 }
 
@@ -52,8 +52,13 @@ void WaitTracker::issue(const Instruction &I, Counter C, Queue Q, bool Binds) {
   std::vector<Pending> &List = Counted[int(C)];
   // An unordered access with no result can never matter to a register, and
   // would pile up in a loop.
-  const Pending New{&I, W.Steps, Own,
-                    Q,  Binds,   I.is(Export) || C == Counter::Translation};
+  const Pending New{&I,
+                    W.Steps,
+                    Own,
+                    Q,
+                    Binds,
+                    I.is(Export) || (I.is(Gds) && C == Counter::Export) ||
+                        C == Counter::Translation};
   if (Q == Queue::Unordered && New.owned().empty())
     erase_if(List, [&](const Pending &P) { return P.I == &I && P.Q == Q; });
   List.push_back(New);
@@ -81,7 +86,9 @@ void WaitTracker::translate(const Instruction &I) {
   });
   if (Overwritten != List.rend())
     wait(Counter::Translation, Overwritten - List.rbegin());
-  issue(I, Counter::Translation, I.is(Smem) ? Queue::Unordered : Queue::Memory);
+  // llc overwrites the sources of these at once.
+  issue(I, Counter::Translation, I.is(Smem) ? Queue::Unordered : Queue::Memory,
+        !I.is(AsyncCopy | Prefetch));
 }
 
 /// An access that has finished is translated, as are those before it in its
@@ -103,7 +110,7 @@ void WaitTracker::wait(Counter C, unsigned Limit) {
     return;
   // Were an access unfinished, all later ones of its queue would be too. So it
   // has finished if those alone reach the limit.
-  unsigned Later[8] = {};
+  unsigned Later[NumQueues] = {};
   auto Kept = List.end();
   for (Pending &P : reverse(List)) {
     if (Later[int(P.Q)] < Limit) {
@@ -123,7 +130,7 @@ void WaitTracker::wait(Counter C, unsigned Limit) {
 /// Whether a load's result is sure to arrive after that of an earlier one.
 static bool overwritesInOrder(const Instruction &Earlier, Queue Q,
                               const Instruction &Later, const Processor &Cpu) {
-  constexpr U32 Path = Vmem | Ds | Sampler | RayTest | ParameterLoad;
+  constexpr U32 Path = Vmem | Ds | Gds | Sampler | RayTest | ParameterLoad;
   if (Q == Queue::Unordered ||
       (Earlier.Properties & Path) != (Later.Properties & Path))
     return false;
@@ -136,6 +143,8 @@ void WaitTracker::findConflict(const Instruction &I, const RegisterRange &Range,
     for (const Pending &P : Counted[C])
       for (const RegisterRange &Held : P.owned()) {
         if (!P.Binds || !Held.overlaps(Range) || (P.HoldsSources && !Writing))
+          continue;
+        if (P.I->is(Gds) && !Held.isVector())
           continue;
         // A later access of the same unit is translated later.
         if (Counter(C) == Counter::Translation && I.is(Vmem | Smem) &&

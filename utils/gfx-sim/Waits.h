@@ -19,9 +19,11 @@ enum class Counter : U8 {
   Scalar,
   Export,
   Ray,
-  Translation
+  Translation,
+  Async,
+  Tensor
 };
-constexpr unsigned NumCounters = 8;
+constexpr unsigned NumCounters = 10;
 
 /// Accesses on one counter finish in order only within one of these.
 enum class Queue : U8 {
@@ -31,8 +33,12 @@ enum class Queue : U8 {
   Colour,
   Position,
   Parameter,
-  ParameterLoad
+  ParameterLoad,
+  AsyncStore,
+  Tensor,
+  Gds
 };
+constexpr unsigned NumQueues = 10;
 
 class WaitTracker {
 public:
