@@ -235,6 +235,8 @@ def : Means<saturate_f32, (fmin_f32 (fmax_f32 (fp_quieten $a), 0), AsFloat<"1">)
 
 def : Means<f16_to_f32, (fp_convert $a, 32)>;
 def : Means<f32_to_f16, (fp_convert $a, 16)>;
+def : Means<i16_to_f16, (fp_from_signed (extract $a, 15, 0), 16)>;
+def : Means<u16_to_f16, (fp_from_unsigned (extract $a, 15, 0), 16)>;
 def : Means<f32_to_f64, (fp_convert $a, 64)>;
 def : Means<f64_to_f32, (fp_convert $a, 32)>;
 def : Means<f32_to_bf16, (fp_to_bfloat $a, 16)>, Holding<"bf16">;

@@ -171,6 +171,8 @@ def f16_to_f32 : Conversion<f16, f32>;
 def f32_to_f16 : Conversion<f32, f16>;
 def f32_to_f64 : Conversion<f32, f64>;
 def f64_to_f32 : Conversion<f64, f32>;
+def i16_to_f16 : Conversion<i32, f16>; // Of the low half.
+def u16_to_f16 : Conversion<i32, f16>;
 def f32_to_bf16 : Conversion<f32, i16>;
 // An inexact result has its last bit set, so that it can be rounded again.
 def f64_to_odd_f32 : Conversion<f64, f32>;

@@ -9,7 +9,7 @@ namespace gfxgen {
 
 bool mayIndexRegisters(const Instruction &I, const Target &Machine) {
   // Selections cost less for fewer dwords.
-  constexpr unsigned FewestWords = 16, MostWords = 32;
+  constexpr unsigned FewestWords = 8, MostWords = 32;
   const auto *Vector = dyn_cast<FixedVectorType>(I.getOperand(0)->getType());
   if (!Vector || isa<Constant>(I.getOperand(0)) ||
       isa<Constant>(I.getOperand(I.getNumOperands() - 1)))

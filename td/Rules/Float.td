@@ -68,6 +68,8 @@ def : OnVectorsAs<ldexp_f64, V_LDEXP_F64>;
 def : OnVectorsAs<sqrt_f16, V_SQRT_F16>;
 def : OnVectors<(fmin_f32 (fmin_f32 $a, $b), $c), (V_MIN3_F32 $a, $b, $c)>;
 def : OnVectors<(fmax_f32 (fmax_f32 $a, $b), $c), (V_MAX3_F32 $a, $b, $c)>;
+def : OnVectors<(fmin_f32 (fmax_f32 $a, $b), $c), (V_MAXMIN_F32 $a, $b, $c)>, Fallback;
+def : OnVectors<(fmax_f32 (fmin_f32 $a, $b), $c), (V_MINMAX_F32 $a, $b, $c)>, Fallback;
 
 // Where NaN propagates by itself.
 defm : FloatArithmetic<"minimum", [V_MINIMUM_F16, V_MINIMUM_F32, V_MINIMUM_F64]>;
@@ -161,6 +163,18 @@ multiclass PackedArithmetic<ValueType type, Instruction add, Instruction mul, In
 defm : PackedArithmetic<v2f16, V_PK_ADD_F16, V_PK_MUL_F16, V_PK_FMA_F16>;
 defm : PackedArithmetic<v2f32, V_PK_ADD_F32, V_PK_MUL_F32, V_PK_FMA_F32>, Provided<[PackedSingles]>;
 
+// Only one of the two elements is wanted.
+multiclass OneElement<Operation half, dag a, dag b, dag c> {
+  def : OnVectors<(half (fadd_v2f32 $a, $b)), (V_ADD_F32 a, b)>;
+  def : OnVectors<(half (fsub_v2f32 $a, $b)), (V_SUB_F32 a, b)>;
+  def : OnVectors<(half (fmul_v2f32 $a, $b)), (V_MUL_F32 a, b)>;
+  def : OnVectors<(half (fma_v2f32 $a, $b, $c)), (V_FMA_F32 a, b, c)>;
+}
+let When = [Gfx90a, PackedSingles] in {
+  defm : OneElement<lo, (Lo $a), (Lo $b), (Lo $c)>;
+  defm : OneElement<hi, (Hi $a), (Hi $b), (Hi $c)>;
+}
+
 //===-- Conversions --------------------------------------------------------===//
 
 def : OnVectorsAs<f16_to_f32, V_CVT_F32_F16>;
@@ -170,6 +184,13 @@ def : OnVectors<(pack (f32_to_f16 $a), (f32_to_f16 $b)), (V_CVT_PK_F16_F32 $a, $
 def : OnVectors<(pack (f32_to_f16 $a), (f32_to_f16 $b)),
                 (V_FMA_MIXHI_F16 $b, AsFloat<"1">, (Neg 0), (V_CVT_F16_F32 $a))>,
       Except<[MaySetRounding, Gfx950]>, Fallback;
+// A float holds any 16-bit integer, so there is only one rounding.
+def : Rewrite<(f32_to_f16 (i32_to_f32 SignCopies<17>:$a)), (i16_to_f16 $a)>;
+def : Rewrite<(f32_to_f16 (u32_to_f32 HighZeros<16>:$a)), (u16_to_f16 $a)>;
+def : Rewrite<(i16_to_f16 (sbfe $a, 0, 16)), (i16_to_f16 $a)>;
+def : Rewrite<(u16_to_f16 (and_i32 $a, 0xffff)), (u16_to_f16 $a)>;
+def : OnVectorsAs<i16_to_f16, V_CVT_F16_I16>;
+def : OnVectorsAs<u16_to_f16, V_CVT_F16_U16>;
 def : OnVectorsAs<f32_to_f64, V_CVT_F64_F32>;
 def : OnVectorsAs<f64_to_f32, V_CVT_F32_F64>;
 def : OnVectorsAs<i32_to_f32, V_CVT_F32_I32>;

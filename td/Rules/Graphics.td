@@ -118,6 +118,8 @@ let When = [ClampsNaNToZero], Unless = [IeeeMode] in {
   def : Rewrite<(fmin_f32 (fmax_f32 $a, 0), FloatOne), (saturate_f32 $a)>;
 }
 
+def : Rewrite<(fmed3_f32 quiet:$a, 0, FloatOne), (saturate_f32 $a)>, Provided<[ClampsNaNToZero, IeeeMode]>;
+
 // Scaling ignores the sign of zero, and works only while denormals are flushed.
 multiclass OutputModifiers<dag pattern, dag instruction, list<Condition> unflushed = []> {
   def : OnVectors<(saturate_f32 pattern), (Clamp instruction)>;

@@ -124,6 +124,7 @@ defvar ShiftsAndAdds = [S_LSHL1_ADD_U32, S_LSHL2_ADD_U32, S_LSHL3_ADD_U32, S_LSH
 foreach i = !range(ShiftsAndAdds) in
   def : OnScalars<(add_i32 (shl_i32 $a, !add(i, 1)), $b), (ShiftsAndAdds[i] $a, $b)>;
 
+def : OnScalars<(select_i32 $c, (add_i32 $a, 1), $a), (Then (IntoScc $c), (S_ADDC_U32 $a, 0))>;
 def : OnScalars<(add_i64 $a, $b), (Tuple (S_ADD_U32 (Lo $a), (Lo $b)), (S_ADDC_U32 (Hi $a), (Hi $b)))>;
 def : OnScalars<(sub_i64 $a, $b), (Tuple (S_SUB_U32 (Lo $a), (Lo $b)), (S_SUBB_U32 (Hi $a), (Hi $b)))>;
 def : OnScalars<(umul_wide $a, $b), (Tuple (S_MUL_I32 $a, $b), (S_MUL_HI_U32 $a, $b))>;
@@ -162,6 +163,7 @@ def : OnVectors<(add_i32 (xor_i32 $a, $b), $c), (V_XAD_U32 $a, $b, $c)>, Fallbac
 def : OnVectors<(add_i32 (ctpop_i32 $a), $c), (V_BCNT_U32_B32 $a, $c)>, Priority<1>;
 def : OnVectors<(add_i32 (select_i32 $c, 1, 0), $a), (V_ADDC_CO_U32 0, $a, $c)>, Priority<8>;
 def : OnVectors<(add_i32 (select_i32 $c, 1, 0), (add_i32 $a, $b)), (V_ADDC_CO_U32 $b, $a, $c)>, Priority<9>;
+def : OnVectors<(select_i32 $c, (add_i32 divergent:$a, 1), $a), (V_ADDC_CO_U32 0, $a, $c)>;
 def : OnVectors<(sub_i32 $a, (select_i32 $c, 1, 0)), (V_SUBB_CO_U32 $a, 0, $c)>;
 def : OnVectors<(add_i32 (select_i32 $c, -1, 0), $a), (V_SUBB_CO_U32 $a, 0, $c)>, Priority<7>;
 def : OnVectors<(shl_i32 (add_i32 $a, $b), $n), (V_ADD_LSHL_U32 $a, $b, $n)>;
@@ -177,10 +179,18 @@ def : OnVectors<(smax_i32 (smax_i32 $a, $b), $c), (V_MAX3_I32 $a, $b, $c)>;
 def : OnVectors<(smin_i32 (smax_i32 $a, imm:$j), imm:$k), (V_MED3_I32 $a, $j, $k)>, Where<(sle_i32 $j, $k)>;
 def : OnVectors<(umin_i32 (umax_i32 $a, imm:$j), imm:$k), (V_MED3_U32 $a, $j, $k)>, Where<(ule_i32 $j, $k)>;
 
+def : OnVectors<(smin_i32 (smax_i32 $a, 0), non_negative:$b), (V_MED3_I32 $a, 0, $b)>, Priority<1>;
+def : OnVectors<(smin_i32 (smax_i32 $a, $b), $c), (V_MAXMIN_I32 $a, $b, $c)>, Fallback;
+def : OnVectors<(smax_i32 (smin_i32 $a, $b), $c), (V_MINMAX_I32 $a, $b, $c)>, Fallback;
+def : OnVectors<(umin_i32 (umax_i32 $a, $b), $c), (V_MAXMIN_U32 $a, $b, $c)>, Fallback;
+def : OnVectors<(umax_i32 (umin_i32 $a, $b), $c), (V_MINMAX_U32 $a, $b, $c)>, Fallback;
+
 // The bits of $a where $m is set, and of $b elsewhere.
 def : OnVectors<(xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), (V_BFI_B32 $m, $a, $b)>, Priority<2>;
 def : OnVectors<(add_i32 (xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), $c),
                 (V_ADD_U32 $c, (V_BFI_B32 $m, $a, $b))>, Priority<10>;
+def : OnVectors<(add_i32 (xor_i32 (and_i32 (Shared (xor_i32 $a, $b)), $m), $b), (add_i32 $c, $d)),
+                (V_ADD3_U32 $c, $d, (V_BFI_B32 $m, $a, $b))>, Priority<11>;
 def : OnVectors<(or_i32 (and_i32 $a, $m), (and_i32 (Shared (xor_i32 $m, -1)), $b)), (V_BFI_B32 $m, $a, $b)>,
       Priority<5>;
 def : OnVectors<(or_i32 (and_i32 $a, imm:$m), (and_i32 $b, imm:$n)), (V_BFI_B32 $m, $a, $b)>,
@@ -196,7 +206,7 @@ def : OnVectors<(mul_i32 i24:$a, i24:$b), (V_MUL_I32_I24 $a, $b)>, Fallback;
 def : OnVectors<(add_i32 (mul_i32 u24:$a, u24:$b), $c), (V_MAD_U32_U24 $a, $b, $c)>, Priority<5>;
 def : OnVectors<(add_i32 (mul_i32 i24:$a, i24:$b), $c), (V_MAD_I32_I24 $a, $b, $c)>, Priority<4>;
 // The high half of the addend does not reach the low half of the sum.
-def : OnVectors<(add_i32 (mul_i32 $a, $b), divergent:$c), (Lo (V_MAD_U64_U32 $a, $b, (Tuple $c, Omitted)))>,
+def : OnVectors<(add_i32 (mul_i32 divergent:$a, $b), divergent:$c), (Lo (V_MAD_U64_U32 $a, $b, (Tuple $c, Omitted)))>,
       Priority<-2>;
 
 multiclass WithCarry<Operation op, Instruction low, Instruction high> {
@@ -218,6 +228,9 @@ multiclass WideProduct<Operation op, Instruction multiplyAdd, Instruction high> 
 }
 defm : WideProduct<umul_wide, V_MAD_U64_U32, V_MUL_HI_U32>;
 defm : WideProduct<smul_wide, V_MAD_I64_I32, V_MUL_HI_I32>;
+
+def : OnVectors<(add_i64 (pair divergent:$a, (ashr_i32 $a, 31)), $b), (V_MAD_I64_I32 $a, 1, $b)>,
+      Except<[Gfx940]>, Priority<-1>;
 
 // Only one half is wanted.
 def : OnVectors<(lo (add_i64 $a, $b)), (V_ADD_U32 (Lo $a), (Lo $b))>;

@@ -59,6 +59,14 @@ foreach op = [shl_i32, lshr_i32, ashr_i32] in {
 foreach op = [shl_i64, lshr_i64, ashr_i64] in
   def : Rewrite<(op $a, (and_i32 $n, 63)), (op $a, $n)>;
 def : Rewrite<(ashr_i32 non_negative:$a, $n), (lshr_i32 $a, $n)>, Fallback;
+def : Rewrite<(ashr_i32 (xor_i32 $a, non_negative:$b), 31), (ashr_i32 $a, 31)>, Priority<1>;
+foreach op = [lshr_i32, ashr_i32] in
+  def : Rewrite<(shl_i32 (op $a, amount:$k), $k), (and_i32 $a, (shl_i32 -1, $k))>, Fallback;
+// What is left of a value without its negative part.
+foreach op = [xor_i32, sub_i32] in
+  def : Rewrite<(op $a, (smin_i32 $a, 0)), (smax_i32 $a, 0)>;
+// A difference that wraps is the greater.
+def : Rewrite<(select_i32 (uge_i32 $a, $b), (sub_i32 $a, $b), $a), (umin_i32 $a, (sub_i32 $a, $b))>;
 def : Rewrite<(shl_i32 (mul_i32 $a, imm:$j), amount:$k), (mul_i32 $a, (shl_i32 $j, $k))>;
 
 def : Rewrite<(fshr_i32 $a, $b, imm:$k), (fshr_i32 $a, $b, (and_i32 $k, 31))>, Where<(ugt_i32 $k, 31)>,

@@ -533,6 +533,8 @@ class PatternCase(Case):
         halves = {arg.operation.format if arg.operation else "" for arg in self.root.args}
         if self.operation.name == "pack" and halves in ({"f16"}, {"bf16"}):
             form = BY_NAME[halves.pop()]
+        if self.operation.name in ("lo", "hi") and self.root.args[0].kind.name == "V2F32":
+            form = BY_NAME["f32"]
 
         def accepts(want: int, got: int) -> bool:
             return form is not None and all(
