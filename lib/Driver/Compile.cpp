@@ -163,8 +163,10 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
     Run(
         "uniformity", [&](Graph &G) { Plan = analyseUniformity(G, Rules); },
         *G);
-    if (Info.Optimise)
+    if (Info.Optimise) {
       Run("merge-accesses", mergeAccesses, *G);
+      Run("bytes", combineBytes, *G, Rules);
+    }
     Run("fit-offsets", fitOffsets, *G);
     if (Info.Optimise)
       Run("half-loads", loadIntoHalves, *G);

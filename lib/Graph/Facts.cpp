@@ -121,6 +121,22 @@ Facts factsOfConstant(uint64_t Value, unsigned Size) {
       .within(Size * 32);
 }
 
+BitField fieldOf(const Graph &G, Ref Value) {
+  const Node &N = G[Value];
+  if (N.NumArgs < 2 || N.NumArgs > Node::InlineArgs ||
+      !G[N.Args[1]].isConstant())
+    return {Value};
+  const uint32_t Number = G[N.Args[1]].Args[0];
+  if (N.Code == Op::and_i32 && llvm::isMask_32(Number))
+    return {N.Args[0], 0, unsigned(std::popcount(Number))};
+  if ((N.Code == Op::lshr_i32 || N.Code == Op::ashr_i32) && Number < 32)
+    return {N.Args[0], Number, 32 - Number, N.Code == Op::ashr_i32};
+  if ((N.Code == Op::ubfe || N.Code == Op::sbfe) &&
+      uint64_t(Number) + G[N.Args[2]].Args[0] <= 32)
+    return {N.Args[0], Number, G[N.Args[2]].Args[0], N.Code == Op::sbfe};
+  return {Value};
+}
+
 Facts commonFacts(Facts A, Facts B) { return either(A, B).within(64); }
 
 Facts deriveFacts(const Graph &G, const Node &N) {

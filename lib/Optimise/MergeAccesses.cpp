@@ -41,6 +41,7 @@ private:
   bool mayOverread(Ref Value) const {
     return accessOf(Value).Space == addrspace::BufferResource;
   }
+  int64_t knownExtent(const Node &Load) const;
   bool shareBase(Ref A, Ref B) const;
   bool belongTogether(Ref A, Ref B) const;
   bool conflicts(const Group &Open, Ref Value) const;
@@ -49,7 +50,7 @@ private:
   void close(Group &Closed);
   std::pair<size_t, unsigned> longestRun(ArrayRef<Member> Sorted) const;
   void pairUp(ArrayRef<Member> Sorted);
-  Ref wordHolding(Ref Value, unsigned First, unsigned Width) const;
+  Ref dataOf(ArrayRef<Member> Parts, int64_t Bytes, uint32_t Position);
   Member join(ArrayRef<Member> Parts, unsigned Bytes, unsigned PairStride);
 
   Graph &G;
@@ -58,6 +59,17 @@ private:
   /// New nodes, and the positions before which they go.
   SmallVector<std::pair<uint32_t, Ref>> Additions;
 };
+
+/// Up to which offset a load may read what nobody asked for: all of a kernel's
+/// arguments are there.
+int64_t AccessMerger::knownExtent(const Node &Load) const {
+  const Node &Base = G[Load.NumArgs == 1 ? Load.Args[access::Base] : NoRef];
+  return Load.isScalar() && G.Info.IsKernel && Base.Code == Op::input &&
+                 G.Info.Needs.has(Input::KernargPtr) &&
+                 Base.Imm == G.InputRegisters[unsigned(Input::KernargPtr)]
+             ? G.Info.Kernargs.Size
+             : INT64_MIN;
+}
 
 bool AccessMerger::shareBase(Ref A, Ref B) const {
   return G.arg(A, access::Base) == G.arg(B, access::Base) &&
@@ -97,8 +109,8 @@ void AccessMerger::visitAccess(Ref Value, uint32_t Position) {
            (mayOverread(Open.First) &&
             Position - Open.Members.front().Position > ConstantReach);
   });
-  const bool TakesBytes =
-      G[Value].Code == Op::load && !G[Value].isScalar() && !mayOverread(Value);
+  const bool TakesBytes = G[Value].Code == Op::store ||
+                          (!G[Value].isScalar() && !mayOverread(Value));
   if ((accessOf(Value).Bytes % 4 && !TakesBytes) ||
       accessOf(Value).Memory.Volatile || accessOf(Value).Fixed)
     return;
@@ -128,6 +140,7 @@ AccessMerger::longestRun(ArrayRef<Member> Sorted) const {
   const bool Overreads = mayOverread(Sorted.front().Value);
   const int64_t Gap =
       Overreads || (Head.isScalar() && What.Memory.Invariant) ? MaxGap : 0;
+  const int64_t Readable = Overreads ? INT64_MAX : knownExtent(Head);
   std::pair<size_t, unsigned> Best{1, What.Bytes};
   int64_t End = What.Offset, Wanted = 0;
   for (auto [Index, Next] : enumerate(Sorted)) {
@@ -139,13 +152,50 @@ AccessMerger::longestRun(ArrayRef<Member> Sorted) const {
     Wanted += std::max<int64_t>(Next.End - std::max(End, Next.Offset), 0);
     End = std::max(End, Next.End);
     const AccessForm *Form =
-        Overreads ? Way.atLeast(Machine, Kind, End - What.Offset)
-                  : Way.exactly(Machine, Kind, End - What.Offset);
-    if (Form && Form->Align <= What.Align && Form->Bytes % 4 == 0 &&
-        (!Overreads || 2 * Wanted >= Form->Bytes))
+        Overreads ? nullptr : Way.exactly(Machine, Kind, End - What.Offset);
+    if (!Form && Readable > End) {
+      Form = Way.atLeast(Machine, Kind, End - What.Offset);
+      if (Form &&
+          (2 * Wanted < Form->Bytes || What.Offset + Form->Bytes > Readable))
+        continue;
+    }
+    if (Form && Form->Align <= What.Align &&
+        (Form->Bytes % 4 == 0 || Kind == Direction::Writing))
       Best = {Index + 1, Form->Bytes};
   }
   return Best;
+}
+
+/// What stores of so many bytes in a row write, as one value.
+Ref AccessMerger::dataOf(ArrayRef<Member> Parts, int64_t Bytes,
+                         uint32_t Position) {
+  const Ref First = Parts.front().Value;
+  if (Parts.size() == 1)
+    return G.arg(First, access::Data);
+  const int64_t Step = Bytes > 4 ? 4 : Bytes / 2;
+  SmallVector<Ref> Args;
+  Uniformity Varies = Bytes > 4 ? Uniformity::Scalar : Uniformity::Uniform;
+  while (!Parts.empty()) {
+    const int64_t End = Parts.front().Offset + Step;
+    const ArrayRef<Member> Within =
+        Parts.take_while([&](const Member &Each) { return Each.Offset < End; });
+    Args.push_back(dataOf(Within, Step, Position));
+    Varies = std::max(Varies, G[Args.back()].Varies);
+    Parts = Parts.drop_front(Within.size());
+  }
+  if (Bytes <= 4 && G[Args[0]].isConstant() && G[Args[1]].isConstant())
+    return G.createConstant(
+        (G[Args[0]].constant() & maskTrailingOnes<uint32_t>(8 * Step)) |
+            G[Args[1]].constant() << 8 * Step,
+        1);
+  const Op Code = Bytes > 4    ? Op::tuple
+                  : Bytes == 4 ? Op::pack
+                               : Op::pack_bytes;
+  const Ref New =
+      G.derive(Code, divideCeil(Bytes, 4), Args, G[First].Block, Varies);
+  G.setLocation(New, G.location(First));
+  Additions.push_back({Position, New});
+  return New;
 }
 
 AccessMerger::Member AccessMerger::join(ArrayRef<Member> Parts, unsigned Bytes,
@@ -157,14 +207,12 @@ AccessMerger::Member AccessMerger::join(ArrayRef<Member> Parts, unsigned Bytes,
   Member Whole = Parts.front();
   Access What = accessOf(Whole.Value);
   SmallVector<Ref> Data;
-  Uniformity Varies = Uniformity::Scalar;
   for (const Member &Part : Parts) {
     Whole.End = std::max(Whole.End, Part.End);
     Whole.Position = Loads ? std::min(Whole.Position, Part.Position)
                            : std::max(Whole.Position, Part.Position);
     What.BaseIsValid &= accessOf(Part.Value).BaseIsValid;
     Data.push_back(G.arg(Part.Value, access::Data));
-    Varies = std::max(Varies, G[Data.back()].Varies);
   }
   What.PairStride = PairStride;
   What.Bytes = Bytes;
@@ -184,7 +232,7 @@ AccessMerger::Member AccessMerger::join(ArrayRef<Member> Parts, unsigned Bytes,
     if (PairStride)
       append_range(Args, Data);
     else
-      Args.push_back(Add(Op::tuple, Bytes / 4, Data, Varies));
+      Args.push_back(dataOf(Parts, Bytes, Whole.Position));
   }
   Whole.Value = Add(Head.Code, Loads ? Bytes / 4 : 0, Args, Head.Varies);
   SmallDenseMap<int64_t, Ref> Words;
@@ -246,22 +294,6 @@ void AccessMerger::close(Group &Closed) {
   pairUp(Joined);
 }
 
-/// The dword whose bits from First on are the low Width bits of Value, if
-/// merging has cut them from one.
-Ref AccessMerger::wordHolding(Ref Value, unsigned First, unsigned Width) const {
-  const Node &N = G[Value];
-  const auto Is = [&](Ref Arg, unsigned Number) {
-    return G[Arg].isConstant() && G[Arg].constant() == Number;
-  };
-  if (N.Code == Op::ubfe && Is(N.Args[1], First) && Is(N.Args[2], Width))
-    return N.Args[0];
-  if (Width == 8 || N.Code != (Width == 32 ? Op::pack : Op::pack_bytes))
-    return NoRef;
-  const Ref Word = wordHolding(N.Args[0], First, Width / 2);
-  return Word == wordHolding(N.Args[1], First + Width / 2, Width / 2) ? Word
-                                                                      : NoRef;
-}
-
 /// What follows one of these may have a bad address in the lanes that it stops.
 bool mayStopLanes(Op Code) {
   return is_contained(
@@ -304,11 +336,6 @@ void AccessMerger::run(GraphBlock &Block) {
   erase_if(Block.Nodes,
            [&](Ref Value) { return G[Value].Code == Op::nothing; });
   Additions.clear();
-  for (Ref Value : Block.Nodes)
-    if (const Ref Word = wordHolding(Value, 0, 32);
-        Word && G[Word].Block == G[Value].Block &&
-        G[Word].Varies == G[Value].Varies)
-      G.replace(Value, Op::slice, Word, 0);
 }
 
 } // namespace

@@ -3,7 +3,7 @@
 #ifndef GFXGEN_OPTIMISE_OPTIMISE_H
 #define GFXGEN_OPTIMISE_OPTIMISE_H
 
-#include "Graph/Graph.h"
+#include "Graph/Rules.h"
 
 namespace gfxgen {
 
@@ -22,6 +22,10 @@ void hoistCommonConstants(Graph &G);
 /// Joins loads, and stores, of neighbouring bytes. Needs each node's
 /// uniformity.
 void mergeAccesses(Graph &G);
+
+/// Makes permutations of moved bytes, and dot products of sums of their
+/// products. Needs each node's uniformity.
+void combineBytes(Graph &G, const RuleSet &Rules);
 
 /// Moves into the base whatever part of an offset its instruction cannot hold.
 void fitOffsets(Graph &G);
