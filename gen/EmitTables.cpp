@@ -80,6 +80,8 @@ unsigned TableWriter::addInfo(const Instruction &I, const Realization &R) {
       Info.Traits, intern(I.name()), Info.Flags, Info.MinOffset, Info.MaxOffset,
       Operands.add(OperandRows), Forms.add(FormRows), Info.Latency, Info.Passes,
       Info.ReadsEarly, enumerator("Opcode", Info.Swapped),
+      braces(enumerator("Opcode", Info.IntoExec[0]),
+             enumerator("Opcode", Info.IntoExec[1])),
       enumerator("Unit", Info.RunsOn), Info.NumDefs, Info.NumOperands,
       Info.NumOptional, FormRows.size(), Info.Reads, Info.Writes,
       Info.ConstantBus, Info.Available, Info.CanSwap,

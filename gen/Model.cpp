@@ -189,6 +189,8 @@ void Model::readInstructions() {
     First.Mirror = Second.Def;
     Second.Mirror = First.Def;
   }
+  for (const Record *Row : all("NarrowsExec"))
+    Instructions[indexOf(Row->getValueAsDef("Compare"))].Narrowing = Row;
 }
 
 Numbering numberOn(const Processor &P, ArrayRef<const Record *> List) {

@@ -64,6 +64,7 @@ struct Instruction {
   std::vector<const Record *> Operands; ///< Results, sources, optional ones.
   std::vector<const Record *> Variants;
   const Record *Mirror = nullptr;
+  const Record *Narrowing = nullptr; ///< Its NarrowsExec.
   /// Processors that have it alike share a realization.
   std::vector<Realization> Realizations;
   std::vector<uint8_t> RealizationOf;

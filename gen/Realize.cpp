@@ -130,6 +130,10 @@ Realization Realizer::describe(const Instruction &I) const {
   Info.Writes = bitsOf<uint8_t>(I.Def->getValueAsListOfDefs("Writes"));
   Info.CanSwap = I.Mirror && !M.holds("Branch", I.Is);
   Info.Swapped = Opcode(I.Mirror ? M.indexOf(I.Mirror) : I.Index);
+  for (auto [Op, Field] :
+       zip(Info.IntoExec, std::array{"WhereFalse", "WhereTrue"}))
+    Op = Opcode(I.Narrowing ? M.indexOf(I.Narrowing->getValueAsDef(Field))
+                            : I.Index);
   Info.Available = M.holds("Pseudo", I.Is);
   return R;
 }

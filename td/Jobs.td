@@ -80,6 +80,8 @@ def ScalarEquals : Job<[Src0, Src1], S_CMP_EQ_U32>;
 def Goto : Job<[Destination], S_BRANCH>;
 def BranchIfScc : Job<[Destination], S_CBRANCH_SCC1>;
 def BranchUnlessScc : Job<[Destination], S_CBRANCH_SCC0>;
+def BranchIfVcc : Job<[Destination], S_CBRANCH_VCCNZ>;
+def BranchUnlessVcc : Job<[Destination], S_CBRANCH_VCCZ>;
 def BranchIfLanes : Job<[Destination], S_CBRANCH_EXECNZ>;
 def BranchUnlessLanes : Job<[Destination], S_CBRANCH_EXECZ>;
 def ReadPc : Job<[Dst], S_GETPC_B64>;

@@ -2,6 +2,7 @@
 
 #include "Allocate/Allocate.h"
 
+#include "Allocate/Contents.h"
 #include "Allocate/Liveness.h"
 
 using namespace llvm;
@@ -31,6 +32,7 @@ private:
   MachineFunction &MF;
   const Target &Machine;
   const Allocation &Found;
+  RegisterContents Contents{MF};
   std::vector<Inst *> Insts;
   RegisterSet Written;
   unsigned Highest[3] = {};
@@ -55,7 +57,9 @@ bool Applier::widenLastMove(Operand To, Operand From) {
                      (Pair.isPhys() || !Pair.Value);
   if (!Packs && !Machine.has(Wide))
     return false;
-  if (Pair.isImm() && !Target::isInlineConstant(Pair, OperandType::B64))
+  // Processors extend a negative literal in different ways.
+  if (Pair.isImm() && !Target::isInlineConstant(Pair, OperandType::B64) &&
+      (File != Bank::Scalar || int32_t(Pair.Value) < 0))
     return false;
   Insts.pop_back();
   if (Machine.has(Wide)) {
@@ -71,6 +75,8 @@ bool Applier::widenLastMove(Operand To, Operand From) {
 void Applier::moveWord(Operand To, Operand From) {
   const bool FromAgpr = From.isPhys() && MF.bankOf(From) == Bank::Accumulator;
   Written.set(To.Value);
+  if (!Contents.noteMove(To, From))
+    return;
   if (MF.bankOf(To) == Bank::Accumulator)
     return add(FromAgpr ? Job::AgprMove : Job::AgprWrite, To, From);
   if (FromAgpr)
@@ -89,7 +95,8 @@ void Applier::expandCopy(Operand To, Operand From) {
   if (From.isPhys() && From.Value > reg::EXEC && From.Value < reg::V0 &&
       From.Size == 2 && MF.bankOf(To) == Bank::Scalar) {
     Written.set(To.Value).set(To.Value + 1);
-    return add(Job::ScalarPairMove, To, From);
+    add(Job::ScalarPairMove, To, From);
+    return Contents.noteWrites(*Insts.back());
   }
   const bool Backwards = From.isPhys() && To.Value - From.Value < To.Size;
   for (unsigned Step = 0; Step != To.Size; ++Step) {
@@ -134,6 +141,7 @@ void Applier::visit(Inst *I) {
   Location = I->Location;
   if (I->Op == Opcode::COPY)
     return expandCopy((*I)[0], (*I)[1]);
+  Contents.noteWrites(*I);
   for (Operand Def : I->defs())
     for (unsigned Word = 0; Word != Def.Size && I->Op != Opcode::ENTRY; ++Word)
       Written.set(Def.Value + Word);
@@ -156,8 +164,9 @@ void Applier::addInIndexingMode(Inst *Move) {
 }
 
 RegisterSet Applier::run() {
-  for (MachineBlock &Block : MF.Blocks) {
+  for (auto [Index, Block] : enumerate(MF.Blocks)) {
     Insts.clear();
+    Contents.enterBlock(Index);
     Insts.reserve(Block.Insts.size());
     for (Inst *I : Block.Insts)
       visit(I);

@@ -1,5 +1,7 @@
 #include "Allocate/Schedule.h"
 
+#include "llvm/ADT/Sequence.h"
+
 #include <map>
 
 using namespace llvm;
@@ -29,7 +31,6 @@ private:
     return MF.Info.MaxVgprs + (Pressure.HasProducts ? MF.Info.MaxAgprs : 0);
   }
   int32_t limitFor(unsigned Waves) const;
-  int32_t withoutSaves(int32_t Limit) const;
   int32_t limitAmongProducts(uint32_t Block, int32_t Least,
                              int32_t Limit) const;
   void orderForPressure(uint32_t Block);
@@ -50,17 +51,6 @@ int32_t Scheduler::limitFor(unsigned Waves) const {
   Waves = std::max(std::min(Waves, MF.Info.MaxWaves), 1U);
   const int32_t Budget = std::min(Machine.vgprBudget(Waves), budget());
   return Budget - Slack - (Pressure.HasProducts ? Budget / TupleWaste : 0);
-}
-
-/// An early load is not worth a register that the prologue must save.
-int32_t Scheduler::withoutSaves(int32_t Limit) const {
-  if (MF.IsEntryPoint || Pressure.HasProducts)
-    return Limit;
-  const RegisterSet Preserved = MF.preserved();
-  int32_t Free = Limit;
-  for (int32_t Index = 0; Index < Limit; ++Index)
-    Free -= Preserved[reg::V0 + Index];
-  return Free;
 }
 
 /// Outside loops, a full register file risks more than it gains.
@@ -147,13 +137,24 @@ void Scheduler::run() {
   // No room for loads is worth being a SIMD's only wave.
   const unsigned Waves = std::max(WavesWith(std::max(Peak, Wanted) + 2 * Slack),
                                   std::min(WavesWith(Peak + Slack), 2U));
-  const Demand Limit{int32_t(MF.Info.MaxSgprs) - 3 * Slack,
-                     withoutSaves(limitFor(Waves))};
+  Demand Limit{int32_t(MF.Info.MaxSgprs) - 3 * Slack, limitFor(Waves)};
+  // An early load is not worth one more register that the prologue must save.
+  if (!Pressure.HasProducts)
+    Limit.Vectors = std::max(withoutSaves(MF, reg::V0, Limit.Vectors),
+                             std::min(Peak, Limit.Vectors));
   for (uint32_t Block = 0; Block != MF.Blocks.size(); ++Block)
     orderForLatency(Block, Limit);
 }
 
 } // namespace
+
+int32_t withoutSaves(const MachineFunction &MF, unsigned First, int32_t Count) {
+  if (MF.IsEntryPoint)
+    return Count;
+  const RegisterSet Preserved = MF.preserved();
+  return count_if(seq(Count),
+                  [&](int32_t Index) { return !Preserved[First + Index]; });
+}
 
 void schedule(MachineFunction &MF) { Scheduler(MF).run(); }
 

@@ -8,7 +8,13 @@
 
 namespace gfxgen {
 
+/// Sets each scalar constant once, as far as registers are to spare.
+void shareConstants(MachineFunction &MF);
+
 void schedule(MachineFunction &MF);
+
+/// How many of Count registers from First on the prologue need not save.
+int32_t withoutSaves(const MachineFunction &MF, unsigned First, int32_t Count);
 
 /// Among products, the last registers are for arithmetic that moves only a
 /// little way, to fill the latency of its neighbours.

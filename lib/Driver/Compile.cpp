@@ -181,8 +181,10 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
       return MF.takeError();
     Log.count(Fired, "select");
     Run("packed-selects", avoidPackedSelects, *MF);
-    if (Info.Optimise)
+    if (Info.Optimise) {
+      Run("share-constants", shareConstants, *MF);
       Run("schedule", schedule, *MF);
+    }
     Allocation Found;
     Run(
         "allocate",

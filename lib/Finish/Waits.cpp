@@ -20,6 +20,9 @@ namespace {
 /// More than any counter holds, and the ticks for which an access is opened.
 constexpr unsigned Horizon = 64;
 
+/// A wait also serves this many later instructions.
+constexpr size_t WaitReach = 3;
+
 unsigned slotOf(unsigned Event) { return Scoreboard::FirstFreeSlot + Event; }
 
 /// Loads into LDS have a further slot for each of a few alias classes. The
@@ -53,6 +56,7 @@ private:
   void requireDrained();
   void requireRegisters(const Inst *Except = nullptr);
   void widenLdsWait();
+  void requireForNeighbours(ArrayRef<Inst *> Rest);
   void carryWaits(Inst &I);
   bool flush(std::vector<Inst *> &Insts, uint32_t Location);
   void joinWaits(std::vector<Inst *> &Insts, size_t Start);
@@ -289,6 +293,25 @@ void WaitInserter::widenLdsWait() {
         std::min<size_t>(Limits[LdsCounter], LdsDoneAt.size() - LdsDone);
 }
 
+/// One wait does for instructions that follow closely. That delays only the few
+/// between them, so none of those may start a load or a product.
+void WaitInserter::requireForNeighbours(ArrayRef<Inst *> Rest) {
+  const auto IsPlain = [&](const InstrInfo &Info) {
+    return Info.RunsOn != Unit::Pseudo && Info.RunsOn != Unit::Branch &&
+           !Info.is(trait::SideEffects | trait::IsCall | trait::IsJump) &&
+           !(Info.Flags & Carried);
+  };
+  for (size_t Index = 0; Index + 1 < Rest.size() && Index != WaitReach;
+       ++Index) {
+    const InstrInfo &Passed = T.info(Rest[Index]->Op);
+    if (!IsPlain(Passed) || Passed.is(trait::Loads | trait::IsMatrix) ||
+        (Passed.RunsOn == Unit::LDS && Passed.NumDefs) ||
+        !IsPlain(T.info(Rest[Index + 1]->Op)))
+      return;
+    require(*Rest[Index + 1]);
+  }
+}
+
 /// Moves the waits that I can do by itself into its flags.
 void WaitInserter::carryWaits(Inst &I) {
   for (auto [Index, Counter] : enumerate(Counters)) {
@@ -438,6 +461,8 @@ bool WaitInserter::visit(unsigned Block, std::vector<Inst *> &Insts) {
       continue;
     }
     const InstrInfo &Info = T.info(I->Op);
+    if (MustWait && MF.Info.Optimise)
+      requireForNeighbours(Old.drop_front(Index));
     if (MustWait)
       widenLdsWait();
     Now += std::max<uint32_t>(Info.Passes, 1);

@@ -113,6 +113,22 @@ Ref Builder::undefined(unsigned Size) {
   return Value;
 }
 
+/// Moves a value out of a recent branch, so that it also stands for an equal
+/// one after or beside that. Returns whether it has.
+bool Builder::raise(Ref Old, Ref New) {
+  constexpr uint32_t Reach = 96;
+  const uint32_t From = G[Old].Block, Home = G.Shape.Blocks[From].Dominator;
+  if (!Hoists || G[Old].IsBool || New - Old > Reach ||
+      G.Shape.Blocks[Home].Loop != G.Shape.Blocks[From].Loop ||
+      !G.Shape.inScope(Home, Block) ||
+      any_of(G.args(Old), [&](Ref Arg) { return G[Arg].Block > Home; }))
+    return false;
+  std::vector<Ref> &Nodes = G.Blocks[From].Nodes;
+  Nodes.erase(find(reverse(Nodes), Old).base() - 1);
+  G.Blocks[G[Old].Block = Home].Nodes.push_back(Old);
+  return true;
+}
+
 Ref Builder::add(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
                  unsigned Flags) {
   Ref New = G.create(Code, Size, Args, Imm, Block);
@@ -120,7 +136,8 @@ Ref Builder::add(Op Code, unsigned Size, ArrayRef<Ref> Args, uint32_t Imm,
     if (Hoists && !G[New].IsBool)
       G[New].Block = homeFor(G.args(New));
     Ref &Slot = slotFor(G[New]);
-    if (Slot != NoRef && G.Shape.inScope(G[Slot].Block, Block)) {
+    if (Slot != NoRef &&
+        (G.Shape.inScope(G[Slot].Block, Block) || raise(Slot, New))) {
       G.Nodes.pop_back();
       G[Slot].Flags &= Flags;
       return Slot;

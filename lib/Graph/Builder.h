@@ -55,6 +55,7 @@ private:
   Ref narrowed(Ref Value);
   uint32_t homeFor(llvm::ArrayRef<Ref> Args) const;
   bool isSame(const Node &A, const Node &B) const;
+  bool raise(Ref Old, Ref New);
   Ref &slotFor(const Node &Key);
   Ref &slotInTable(const Node &Key);
   void growTable();

@@ -28,6 +28,8 @@ namespace {
 
 /// Running this many instructions for no lane costs about as much as a branch.
 constexpr unsigned ShortSkip = 10;
+/// An access for no lane does nothing either, but counts as so many.
+constexpr unsigned IdleAccess = 3;
 
 class BranchSimplifier {
 public:
@@ -42,7 +44,14 @@ private:
   bool onlySetsExec(const Inst &I) const {
     return I.Op == Machine.opcode(Job::MaskMove) && I[0].Value == reg::EXEC;
   }
+  bool setsExecAfresh(const Inst &I) const {
+    return onlySetsExec(I) ||
+           ((I.Op == Machine.opcode(Job::MaskAnd) ||
+             I.Op == Machine.opcode(Job::MaskAndNot)) &&
+            I[0] == Machine.exec() && I[1] != I[0] && I[2] != I[0]);
+  }
   bool ignoresExec(uint32_t Block) const;
+  void branchOnVcc(std::vector<Inst *> &Insts) const;
   void simplify(uint32_t Block);
   void clearUnreachable();
 
@@ -56,7 +65,13 @@ private:
 
 bool BranchSimplifier::isHarmless(const Inst &I) const {
   const InstrInfo &Info = Machine.info(I.Op);
-  return (Info.RunsOn == Unit::VALU || Info.RunsOn == Unit::SALU) &&
+  const bool IsPlainAccess =
+      Info.RunsOn != Unit::SMEM && I.Memory.Spaces && I.Memory.isSimple() &&
+      Info.is(trait::Loads | trait::Stores) &&
+      !Info.is(trait::IsImage | trait::IsAtomic | trait::WritesLds) &&
+      Info.Reads & state::UsesExec;
+  return (Info.RunsOn == Unit::VALU || Info.RunsOn == Unit::SALU ||
+          IsPlainAccess) &&
          !Info.is(trait::SideEffects | trait::SelectsLane |
                   trait::IgnoresExec) &&
          !(I.NumDefs && I[0].Value == StackPointer);
@@ -66,7 +81,8 @@ bool BranchSimplifier::isShortSkip(uint32_t From, uint32_t To) const {
   unsigned Count = 0;
   for (From = NextCode[From]; From < To; From = NextCode[From + 1])
     for (const Inst *I : MF.Blocks[From].Insts)
-      if (++Count > ShortSkip || !isHarmless(*I))
+      if ((Count += I->Memory.Spaces ? IdleAccess : 1) > ShortSkip ||
+          !isHarmless(*I))
         return false;
   return From == NextCode[To];
 }
@@ -75,7 +91,40 @@ bool BranchSimplifier::ignoresExec(uint32_t Block) const {
   if (Block == MF.Blocks.size())
     return false;
   const Inst &First = *MF.Blocks[Block].Insts.front();
-  return onlySetsExec(First) || First.Op == Machine.opcode(Job::EndWave);
+  return setsExecAfresh(First) || First.Op == Machine.opcode(Job::EndWave);
+}
+
+/// A comparison has left zeros in VCC for the inactive lanes, so a branch needs
+/// no copy of it in SCC.
+void BranchSimplifier::branchOnVcc(std::vector<Inst *> &Insts) const {
+  const auto Is = [&](const Inst *I, Job What) {
+    return I->Op == Machine.opcode(What);
+  };
+  const Operand Vcc = Operand::phys(reg::VCC, Machine.maskSize());
+  const auto Test =
+      find_if_not(reverse(Insts), [](const Inst *I) { return isBranch(*I); });
+  if (Test == Insts.rend() || Test == Insts.rbegin() ||
+      !Is(*Test, Job::MaskAnd) || (**Test)[0] != Vcc || (**Test)[1] != Vcc ||
+      (**Test)[2] != Machine.exec())
+    return;
+  Inst *Branch = Test[-1];
+  if (!Is(Branch, Job::BranchIfScc) && !Is(Branch, Job::BranchUnlessScc))
+    return;
+  for (const Inst *I : make_range(Test + 1, Insts.rend())) {
+    const InstrInfo &Info = Machine.info(I->Op);
+    if (MF.writesExec(*I) || Info.RunsOn == Unit::Pseudo ||
+        Info.is(trait::IsCall) || Info.Writes & state::UsesVcc)
+      return;
+    if (none_of(I->defs(), [&](Operand Def) { return Def.overlaps(Vcc); }))
+      continue;
+    if (Info.IntoExec[true] != I->Op) {
+      Branch->Op =
+          Machine.opcode(Is(Branch, Job::BranchIfScc) ? Job::BranchIfVcc
+                                                      : Job::BranchUnlessVcc);
+      Insts.erase(Test.base() - 1);
+    }
+    return;
+  }
 }
 
 /// Later blocks are already done.
@@ -133,6 +182,13 @@ void BranchSimplifier::clearUnreachable() {
 }
 
 void BranchSimplifier::run() {
+  for (MachineBlock &Block : MF.Blocks) {
+    std::vector<Inst *> &Insts = Block.Insts;
+    branchOnVcc(Insts);
+    if (Insts.size() > 1 && onlySetsExec(*Insts[0]) &&
+        setsExecAfresh(*Insts[1]))
+      Insts.erase(Insts.begin());
+  }
   Landing.back() = NextCode.back() = MF.Blocks.size();
   // Clearing the jumps that were bypassed brings other targets next in line.
   for (int Round = 0; Round != 2; ++Round) {

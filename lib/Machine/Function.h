@@ -48,6 +48,9 @@ struct MachineBlock {
   uint32_t LoopDepth = 0;
   /// The first later block at which lanes may wait while this one runs, or 0.
   uint32_t FirstWaiting = 0;
+  /// The later blocks before this one lie in its loop, and are reached only
+  /// through it.
+  uint32_t ScopeEnd = 0;
 };
 
 /// Inline assembly that no record expresses.
@@ -62,12 +65,20 @@ struct AssembledCode {
   llvm::SmallVector<Link, 0> Labels, Branches, Addresses;
 };
 
+/// A scalar register that is given a constant in one block, and only read.
+struct HeldConstant {
+  uint64_t Value;
+  Operand Register;
+  uint32_t Block;
+};
+
 struct MachineFunction : FunctionBase {
   explicit MachineFunction(FunctionBase Base) : FunctionBase(std::move(Base)) {}
 
   std::vector<MachineBlock> Blocks;
   std::vector<VirtualRegister> Registers;
-  std::vector<AssembledCode> RawCode; ///< By the Extra of a RAW_CODE.
+  std::vector<HeldConstant> Constants; ///< Until they are shared.
+  std::vector<AssembledCode> RawCode;  ///< By the Extra of a RAW_CODE.
   /// Scalar registers that nothing else uses, for branches beyond 128 KB.
   std::optional<uint16_t> LongBranchPair;
   /// The rule behind each instruction, if firings are counted.
@@ -100,6 +111,12 @@ struct MachineFunction : FunctionBase {
     return I.Op == Opcode::INLINE_ASM
                ? mayIgnoreExec(AsmTexts[I.Extra])
                : Machine.info(I.Op).is(trait::IgnoresExec);
+  }
+  bool writesExec(const Inst &I) const {
+    return Machine.info(I.Op).Writes & state::UsesExec ||
+           llvm::any_of(I.defs(), [](Operand Def) {
+             return Def.overlaps(Operand::phys(reg::EXEC, 2));
+           });
   }
   Bank bankOf(Operand Reg) const {
     if (Reg.isVirt())

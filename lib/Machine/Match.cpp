@@ -151,7 +151,7 @@ bool isReadAfterMaskResult(const MachineFunction &MF, const Inst &I,
   if (!runsInTwoPasses(T))
     return false;
   const InstrInfo &Info = T.info(I.Op);
-  return Info.RunsOn == Unit::VALU && Index >= Info.NumDefs &&
+  return Info.RunsOn == Unit::VALU && Info.NumDefs && Index >= Info.NumDefs &&
          Index < Info.NumOperands && I[Index].isReg() &&
          MF.bankOf(I[Index]) == Bank::Scalar &&
          Info.operand(Index).Name != Role::MaskIn &&

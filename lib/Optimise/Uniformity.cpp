@@ -38,6 +38,7 @@ private:
   bool escapes(Ref Value, uint32_t User) const;
   Uniformity uniformityAt(Ref Value, uint32_t User) const;
   Uniformity uniformityOf(Ref Value) const;
+  bool leavesWaiting(uint32_t Block, uint32_t Succ) const;
   void sweepBlock(uint32_t Block);
   void sweepBranch(uint32_t Block);
   void assumeDivergent(const FlowLoop &Loop);
@@ -125,6 +126,13 @@ Uniformity UniformityAnalysis::uniformityOf(Ref Value) const {
   }
 }
 
+bool UniformityAnalysis::leavesWaiting(uint32_t Block, uint32_t Succ) const {
+  const WaveBlock &Wave = Plan.Blocks[Block];
+  return Succ > Wave.FirstWaiting ||
+         (Wave.BranchDiverges &&
+          Succ == *max_element(Shape.Blocks[Block].Succs));
+}
+
 void UniformityAnalysis::sweepBranch(uint32_t Block) {
   WaveBlock &Wave = Plan.Blocks[Block];
   const auto &Succs = Shape.Blocks[Block].Succs;
@@ -137,11 +145,8 @@ void UniformityAnalysis::sweepBranch(uint32_t Block) {
            Shape.Loops[Loop].contains(Wave.FirstWaiting)))
         Plan.LoopDiverges[Loop] = AnyLoopDiverges = Changed = true;
     });
-    if (Succ > Wave.FirstWaiting ||
-        (Wave.BranchDiverges && Succ == std::max(Succs[0], Succs[1])))
+    if (leavesWaiting(Block, Succ))
       Waiting.push(Succ);
-    else
-      Plan.Blocks[Succ].EnteredDirectly = true;
   }
 }
 
@@ -187,6 +192,8 @@ void UniformityAnalysis::findReconvergence() {
     Wave.Reconverges =
         Wave.Gathers &&
         (OpenEdges.empty() || OpenEdges.back().first < Block.Dominator);
+    for (uint32_t Succ : Block.Succs)
+      Plan.Blocks[Succ].EnteredDirectly |= !leavesWaiting(Index, Succ);
     if (!Block.Succs.empty())
       OpenEdges.push_back({Index, *max_element(Block.Succs)});
   }

@@ -1,5 +1,6 @@
 #include "Select/Absorb.h"
 
+#include "Graph/Facts.h"
 #include "Target/Constants.h"
 
 namespace gfxgen {
@@ -36,6 +37,11 @@ Source Absorber::absorbElements(Ref Value, const OperandInfo &Info) const {
   const Op Negate = IsWide ? Op::fneg_f32 : Op::fneg_f16;
   Source Low = absorbSigns({G[Value].Args[0]}, Negate, Op::Count);
   Source High = absorbSigns({G[Value].Args[1]}, Negate, Op::Count);
+  // An element that is undefined may as well be the other.
+  if (G[High.Value].Code == Op::undefined)
+    High = Low;
+  else if (G[Low.Value].Code == Op::undefined)
+    Low = High;
   uint16_t Mods = Low.Mods | (High.Mods ? mod::NegHi : 0);
   auto Holder = [&](Ref Elt) -> std::pair<Ref, bool> {
     const Node &N = G[Elt];
@@ -62,11 +68,14 @@ Source Absorber::absorbElements(Ref Value, const OperandInfo &Info) const {
 
 /// Whether a step can use the encoding that selects bytes and words, which has
 /// no room for a literal or a mask.
-bool Absorber::maySelectFields(const RuleStep &Step, const Ref *Bound) const {
+bool Absorber::maySelectFields(const Rule &Chosen, const RuleStep &Step,
+                               const Ref *Bound) const {
   const InstrInfo &Info = Machine.info(opcodeOf(Step));
   if (!Info.HasSdwa || Info.NumDefs != 1 || Step.Flags || Step.NumArgs > 2)
     return false;
   return llvm::all_of(argsOf(Step), [&](const RuleArg &Arg) {
+    if (Arg.Kind == ArgKind::Step)
+      return Chosen.steps()[Arg.Value].Kind == StepKind::Instruction;
     if (Arg.Kind != ArgKind::Bound)
       return Arg.Kind == ArgKind::Constant && Arg.Value <= InlineNaturals.Last;
     const Node &N = G[Bound[Arg.Value]];
@@ -76,26 +85,19 @@ bool Absorber::maySelectFields(const RuleStep &Step, const Ref *Bound) const {
 
 Source Absorber::absorbField(Ref Value) const {
   const Node &N = G[Value];
-  if (N.Block != Block || N.Varies == Uniformity::Scalar || N.NumArgs < 2 ||
-      N.NumArgs > Node::InlineArgs || !G[N.Args[1]].isConstant())
+  if (N.Block != Block || N.isScalar())
     return {Value};
-  unsigned First = G[N.Args[1]].Args[0], Width = 0;
-  if (N.Code == Op::and_i32 && llvm::isMask_32(First))
-    Width = std::popcount(std::exchange(First, 0));
-  else if (N.Code == Op::lshr_i32 || N.Code == Op::ashr_i32)
-    Width = 32 - First;
-  else if (N.Code == Op::ubfe || N.Code == Op::sbfe)
-    Width = G[N.Args[2]].Args[0];
+  const auto [Word, First, Width, Signed] = fieldOf(G, Value);
   if ((Width != 8 && Width != 16) || First % Width)
     return {Value};
-  const bool Signed = N.Code == Op::ashr_i32 || N.Code == Op::sbfe;
-  const unsigned Field = (Width == 8 ? 1 : 5) + First / Width;
-  return {N.Args[0], NoRef,
-          uint16_t(Field << mod::SelectShift | (Signed ? mod::Sext : 0))};
+  const unsigned Part = (Width == 8 ? 1 : 5) + First / Width;
+  return {Word, NoRef,
+          uint16_t(Part << mod::SelectShift | (Signed ? mod::Sext : 0))};
 }
 
 Source Absorber::absorb(Ref Value, const OperandInfo &Info, bool Fields) const {
-  if (Fields && Info.Type == OperandType::B32)
+  if (Fields &&
+      (Info.Type == OperandType::B32 || Info.Type == OperandType::B16))
     return absorbField(Value);
   if (Info.isTied() && Info.Type == OperandType::Tuple &&
       Info.accepts(accept::Inline) && G[Value].Code == Op::tuple &&

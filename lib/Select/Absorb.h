@@ -34,7 +34,8 @@ public:
   Opcode opcodeOf(const RuleStep &Step) const {
     return Opcode(Machine.maskSize() == 1 ? Step.Code : Step.CodeInWave64);
   }
-  bool maySelectFields(const RuleStep &Step, const Ref *Bound) const;
+  bool maySelectFields(const Rule &Chosen, const RuleStep &Step,
+                       const Ref *Bound) const;
   Source absorb(Ref Value, const OperandInfo &Info, bool Fields) const;
   Condition absorbNegation(Ref Value) const;
   const AddressMode &absorbAddress(Ref Access, RuleMatch &M) const {
@@ -52,7 +53,9 @@ public:
   }
   /// Likewise, as a source of an instruction that the importer chose.
   bool isBuiltFor(Ref Value, const OperandInfo &Info) const {
-    return G[Value].Uses == 1 && isBuiltInPlace(Value) &&
+    const Node &N = G[Value];
+    return (N.isConstant() ? N.Size == 2
+                           : N.Uses == 1 && isBuiltInPlace(Value)) &&
            Info.accepts(accept::Vgpr) && !Info.accepts(accept::Sgpr);
   }
   /// The rule that puts a boolean straight into SCC, or null.

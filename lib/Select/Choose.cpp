@@ -1,7 +1,7 @@
 #include "Select/Choose.h"
 
 #include "Optimise/Graphics.h"
-#include "Select/Absorb.h"
+#include "Select/Narrowing.h"
 #include "Support/Errors.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -22,6 +22,7 @@ private:
   void need(Ref Value) { Needed[Value] = true; }
   void needParts(Ref Value);
   void needInScc(Ref Value);
+  void needForLanes(Ref Tested, const WavePlan &Plan);
   void needInputsOf(const Rule &Chosen, const Ref *Bound);
   void needInputsOfAccess(Ref Value);
   void needInputsOfBuiltin(Ref Value);
@@ -42,12 +43,24 @@ void Chooser::needInScc(Ref Value) {
     need(Value);
 }
 
+void Chooser::needForLanes(Ref Tested, const WavePlan &Plan) {
+  const SmallVector<LaneTest, 2> Tests = findLaneTests(*this, Plan);
+  if (Tests.empty())
+    need(Tested);
+  for (const LaneTest &Test : Tests) {
+    if (Test.Sources.empty())
+      need(Test.Passes.Value);
+    for (const Source &From : Test.Sources)
+      need(From.Value);
+  }
+}
+
 void Chooser::needInputsOf(const Rule &Chosen, const Ref *Bound) {
   if (Chosen.Result.Kind == ArgKind::Bound)
     need(Bound[Chosen.Result.Value]);
   for (const RuleStep &Step : Chosen.steps()) {
-    const bool Fields =
-        Step.Kind == StepKind::Instruction && maySelectFields(Step, Bound);
+    const bool Fields = Step.Kind == StepKind::Instruction &&
+                        maySelectFields(Chosen, Step, Bound);
     for (auto [Index, Arg] : enumerate(argsOf(Step))) {
       if (Arg.Kind != ArgKind::Bound)
         continue;
@@ -118,7 +131,7 @@ Expected<Selection> Chooser::run(const WavePlan &Plan) {
     if (Ref Tested = G.Blocks[Block].Condition) {
       Tested = absorbNegation(Tested).Value;
       if (Plan.Blocks[Block].BranchDiverges)
-        need(Tested);
+        needForLanes(Tested, Plan);
       else
         needInScc(Tested);
     }

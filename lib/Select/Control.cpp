@@ -14,12 +14,6 @@ ControlEmitter::ControlEmitter(ValueEmitter &Values)
           Labels[G.Shape.Blocks[Join].Dominator].FirstOpened, Join);
 }
 
-/// It does not matter which lanes are active at the end of the program.
-bool ControlEmitter::needsMask(uint32_t Target) const {
-  return G.Shape.Blocks[Target].Kind != BlockKind::Exit ||
-         !MF.Info.endsProgram();
-}
-
 Operand ControlEmitter::variableRegister(uint32_t Index) {
   const Variable &Held = G.Variables[Index];
   if (Variables[Index].isNone())
@@ -30,25 +24,52 @@ Operand ControlEmitter::variableRegister(uint32_t Index) {
   return Variables[Index];
 }
 
-void ControlEmitter::emitSet(const Node &N) {
-  const Variable &Held = G.Variables[N.Imm];
-  const FlowBlock &Join = G.Shape.Blocks[Held.Block];
+/// Lanes that arrived earlier have their bits in the same mask.
+void ControlEmitter::setLanesOfMask(const Node &N) {
+  const uint32_t Join = G.Variables[N.Imm].Block;
   const Operand To = variableRegister(N.Imm);
   const Ref Value = N.Args[0];
-  // Lanes that arrived earlier have their bits in the same mask.
-  if (!Held.IsBool || !Plan.Blocks[Held.Block].Gathers ||
-      (Block == Join.Preds.front() && !G.Shape.leavesLoop(Block, Held.Block)))
+  Preset &Known = Presets[N.Imm];
+  if (G.Shape.leavesLoop(Block, Join) || G.UsesGraphics)
+    Known = {};
+  if (Block == G.Shape.Blocks[Join].Preds.front() &&
+      !G.Shape.leavesLoop(Block, Join)) {
+    Known = {Block == G.Shape.Blocks[Join].Dominator ? Value : NoRef, Value,
+             Block};
     return Values.copyInto(To, Value);
+  }
+  const Ref Old = Known.Lately && G.Shape.inScope(Known.Block, Block)
+                      ? Known.Lately
+                      : Known.Everywhere;
+  if (Old == Value)
+    return;
+  // A block sets the variable even on its way to another successor.
+  if (G.Shape.Blocks[Block].Succs.size() == 2)
+    Known = {NoRef, Value, Block};
   if (G[Value].isConstant()) {
     Out.append(G[Value].constant() ? Job::MaskOr : Job::MaskAndNot, To,
                {To, Exec});
     return;
   }
   Operand Own = Values.operandOf(Value);
+  if (G[Old].isConstant() && G[Old].constant()) {
+    Out.append(Job::MaskAndNot, To,
+               {To, Out.compute(Job::MaskAndNot, {Exec, Own})});
+    return;
+  }
   if (!Values.newMatch().isZeroWhenInactive(Value))
     Own = Out.compute(Job::MaskAnd, {Own, Exec});
-  Out.append(Job::MaskAndNot, To, {To, Exec});
+  if (!G[Old].isConstant())
+    Out.append(Job::MaskAndNot, To, {To, Exec});
   Out.append(Job::MaskOr, To, {To, Own});
+}
+
+void ControlEmitter::emitSet(const Node &N) {
+  const Variable &Held = G.Variables[N.Imm];
+  if (Held.IsBool && Plan.Blocks[Held.Block].Gathers)
+    setLanesOfMask(N);
+  else
+    Values.copyInto(variableRegister(N.Imm), N.Args[0]);
 }
 
 void ControlEmitter::emitBranch(Job Op, uint32_t Target) {
@@ -56,21 +77,33 @@ void ControlEmitter::emitBranch(Job Op, uint32_t Target) {
 }
 
 void ControlEmitter::emitEntry() {
-  const WaveBlock &Wave = Plan.Blocks[Block];
-  const Operand Waiting = Labels[Block].Waiting;
+  const FlowBlock &Own = G.Shape.Blocks[Block];
   Out.Scope = Block;
-  Out.ScopeEnd = G.Shape.Blocks[Block].ScopeEnd;
+  Out.ScopeEnd = Own.ScopeEnd;
   Out.LoopDepth = G.Shape.depth(Block);
   Labels[Block].MachineBlock = Out.startBlock();
-  if (!Wave.Gathers || !needsMask(Block))
-    return;
+  Out.ExecCopy = {};
+  if (!Plan.Blocks[Block].Gathers && Own.Preds.size() == 1)
+    Out.ExecCopy = Labels[Own.Preds.front()].ExecCopy;
+  if (Plan.Blocks[Block].Gathers && needsMask(G, Block))
+    gatherLanes();
+}
+
+void ControlEmitter::gatherLanes() {
+  const WaveBlock &Wave = Plan.Blocks[Block];
+  const Label &Own = Labels[Block];
   const bool LostLanes = LastKillIn > G.Shape.Blocks[Block].Dominator;
-  if (Wave.EnteredDirectly && !Wave.Reconverges)
-    Out.append(Job::MaskOr, Exec, {Exec, Waiting});
+  if (Own.Chooser.isReg())
+    Out.append(Own.WaitsIfSet ? Job::MaskAnd : Job::MaskAndNot, Exec,
+               {Own.Waiting, Own.Chooser});
+  else if (Wave.EnteredDirectly && !Wave.Reconverges)
+    Out.append(Job::MaskOr, Exec, {Exec, Own.Waiting});
   else if (Wave.Reconverges && LostLanes)
-    Out.append(Job::MaskAnd, Exec, {Waiting, Running});
+    Out.append(Job::MaskAnd, Exec, {Own.Waiting, Running});
   else
-    Out.append(Job::MaskMove, Exec, Waiting);
+    Out.append(Job::MaskMove, Exec, Own.Waiting);
+  if (Wave.Reconverges && !LostLanes && G.Info.Optimise)
+    Out.ExecCopy = Own.Waiting;
   // In a loop that all lanes leave together, they must be somewhere in it.
   const uint32_t Loop = G.Shape.Blocks[Block].Loop;
   const bool HasLanes =
@@ -93,13 +126,13 @@ Operand ControlEmitter::openJoins() {
     for (Ref Value : G.Blocks[Join].Nodes)
       if (G[Value].Code == Op::get && G[Value].IsBool && !SetsFirst)
         Out.append(Opcode::UNDEF, variableRegister(G[Value].Imm), {});
-    if (!needsMask(Join))
+    if (!needsMask(G, Join))
       continue;
     Operand &Waiting = Labels[Join].Waiting;
     if (Plan.Blocks[Join].Reconverges) {
-      if (Saved.isNone())
+      if (Saved.isNone() && Out.ExecCopy.isNone())
         Saved = MF.newRegister(Bank::Scalar, Machine.maskSize());
-      Waiting = Saved;
+      Waiting = Saved.isReg() ? Saved : Out.ExecCopy;
     } else if (!Plan.Blocks[Block].BranchDiverges ||
                Join != std::max(Succs[0], Succs[1])) {
       Waiting = MF.newRegister(Bank::Scalar, Machine.maskSize());
@@ -107,10 +140,6 @@ Operand ControlEmitter::openJoins() {
     }
   }
   return Saved;
-}
-
-bool ControlEmitter::collectsLanes(uint32_t Target) const {
-  return needsMask(Target) && !Plan.Blocks[Target].Reconverges;
 }
 
 void ControlEmitter::addWaitingLanes(uint32_t Target, Operand Lanes) {
@@ -149,6 +178,7 @@ void ControlEmitter::emitUniformBranch() {
   } else {
     Out.append(ToNear, {}, Operand::block(Out.currentBlock() + 2));
   }
+  Out.ScopeEnd = 0;
   if (Far > Limit)
     Out.startBlock();
   emitJump(Far, Limit);
@@ -158,29 +188,59 @@ void ControlEmitter::emitUniformBranch() {
   }
 }
 
-/// The lanes for the later successor wait, and the others go on.
-void ControlEmitter::emitDivergentBranch(Operand Saved) {
+void ControlEmitter::narrowByTests(ArrayRef<LaneTest> Tests, Operand Saved) {
+  if (Saved.isReg())
+    Out.append(Job::MaskMove, Saved, Exec);
+  for (const auto &[Passes, Compare, Sources] : Tests) {
+    if (Sources.empty())
+      Out.append(Passes.Negated ? Job::MaskAndNot : Job::MaskAnd, Exec,
+                 {Exec, Values.operandOf(Passes.Value)});
+    else
+      Out.emit(Compare, {},
+               {Values.operandOf(Sources[0]), Values.operandOf(Sources[1])});
+  }
+}
+
+void ControlEmitter::narrowByMask(Operand Saved) {
   const auto &Succs = G.Shape.Blocks[Block].Succs;
   const auto [Value, Negated] =
       Values.absorbNegation(G.Blocks[Block].Condition);
-  const uint32_t Near = std::min(Succs[0], Succs[1]);
   const uint32_t Far = std::max(Succs[0], Succs[1]);
-  const bool NearIfSet = (Near == Succs[0]) != Negated;
+  const bool NearIfSet = (Far == Succs[1]) != Negated;
   const Operand Mask = Out.inBank(Bank::Scalar, Values.operandOf(Value));
-  if (collectsLanes(Far))
+  if (collectsLanes(Far) && G.Shape.Blocks[Far].Preds.size() == 1 &&
+      G.Shape.Blocks[Far].Dominator == Block &&
+      (NearIfSet || Machine.has(Job::AndNotSaveExec))) {
+    if (Saved.isNone() && Out.ExecCopy.isNone())
+      Saved = MF.newRegister(Bank::Scalar, Machine.maskSize());
+    Labels[Far].Waiting = Saved.isReg() ? Saved : Out.ExecCopy;
+    Labels[Far].Chooser = Mask;
+    Labels[Far].WaitsIfSet = !NearIfSet;
+  } else if (collectsLanes(Far)) {
     addWaitingLanes(
         Far, !NearIfSet && Values.newMatch().isZeroWhenInactive(Value)
                  ? Mask
                  : Out.compute(NearIfSet ? Job::MaskAndNot : Job::MaskAnd,
                                {Exec, Mask}));
-  if (Saved.isReg() && !NearIfSet && !Out.Machine.has(Job::AndNotSaveExec))
+  }
+  if (Saved.isReg() && !NearIfSet && !Machine.has(Job::AndNotSaveExec))
     Out.append(Job::AndSaveExec, Saved,
                Out.compute(Job::MaskAndNot, {Exec, Mask}));
   else if (Saved.isReg())
     Out.append(NearIfSet ? Job::AndSaveExec : Job::AndNotSaveExec, Saved, Mask);
   else
-    Out.append(NearIfSet ? Job::MaskAnd : Job::MaskAndNot, Exec, {Exec, Mask});
+    Out.append(NearIfSet ? Job::MaskAnd : Job::MaskAndNot, Exec,
+               {Out.ExecCopy.isReg() ? Out.ExecCopy : Exec, Mask});
+}
 
+/// The lanes for the later successor wait, and the others go on.
+void ControlEmitter::emitDivergentBranch(Operand Saved) {
+  if (const auto Tests = findLaneTests(Values, Plan); !Tests.empty())
+    narrowByTests(Tests, Saved);
+  else
+    narrowByMask(Saved);
+  const auto &Succs = G.Shape.Blocks[Block].Succs;
+  const auto [Near, Far] = std::minmax(Succs[0], Succs[1]);
   const uint32_t Limit = std::min(Far, Plan.Blocks[Block].FirstWaiting);
   if (Near < Limit)
     emitBranch(Job::BranchUnlessLanes, Limit);
@@ -199,6 +259,8 @@ void ControlEmitter::emitExit() {
     return emitDivergentBranch(Saved);
   if (Saved.isReg())
     Out.append(Job::MaskMove, Saved, Exec);
+  Labels[Block].ExecCopy =
+      Saved.isReg() && G.Info.Optimise ? Saved : Out.ExecCopy;
   if (Succs.size() == 2)
     emitUniformBranch();
   else
@@ -226,6 +288,10 @@ void ControlEmitter::resolveLabels() {
     for (uint32_t Index = Own.MachineBlock;
          Index != Next.MachineBlock && Wave.FirstWaiting != NoBlock; ++Index)
       MF.Blocks[Index].FirstWaiting = Labels[Wave.FirstWaiting].MachineBlock;
+  for (MachineBlock &Each : MF.Blocks)
+    Each.ScopeEnd = Each.ScopeEnd == Labels.size()
+                        ? MF.Blocks.size()
+                        : Labels[Each.ScopeEnd].MachineBlock;
   findSuccessors(MF);
 }
 

@@ -5,6 +5,7 @@
 #ifndef GFXGEN_SELECT_CONTROL_H
 #define GFXGEN_SELECT_CONTROL_H
 
+#include "Select/Narrowing.h"
 #include "Select/Values.h"
 
 namespace gfxgen {
@@ -26,12 +27,17 @@ public:
   void resolveLabels();
 
 private:
-  bool needsMask(uint32_t Target) const;
-  bool collectsLanes(uint32_t Target) const;
+  bool collectsLanes(uint32_t Target) const {
+    return gfxgen::collectsLanes(G, Plan, Target);
+  }
+  void setLanesOfMask(const Node &N);
+  void gatherLanes();
   Operand openJoins();
   void addWaitingLanes(uint32_t Target, Operand Lanes);
   void emitJump(uint32_t Target, uint32_t Limit);
   void emitUniformBranch();
+  void narrowByTests(llvm::ArrayRef<LaneTest> Tests, Operand Saved);
+  void narrowByMask(Operand Saved);
   void emitDivergentBranch(Operand Saved);
 
   ValueEmitter &Values;
@@ -44,9 +50,20 @@ private:
   const Operand Exec = Machine.exec();
 
   std::vector<Operand> Variables;
+  /// What a boolean variable holds in the lanes that are still to arrive.
+  struct Preset {
+    Ref Everywhere = NoRef;
+    Ref Lately = NoRef; ///< In the lanes that have passed this block:
+    uint32_t Block = 0;
+  };
+  llvm::DenseMap<uint32_t, Preset> Presets;
   struct Label {
     uint32_t MachineBlock = NoBlock;
-    Operand Waiting; ///< The lanes that wait here.
+    Operand Waiting; ///< The lanes that wait here,
+    /// or those that came to its branch, of which a mask tells them apart.
+    Operand Chooser;
+    bool WaitsIfSet = false;
+    Operand ExecCopy; ///< As the block's own lanes leave it.
     /// The joins that this block opens, as a list.
     uint32_t FirstOpened = NoBlock, NextOpened = NoBlock;
   };

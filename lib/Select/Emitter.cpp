@@ -12,6 +12,7 @@ constexpr uint32_t CopyLifetime = 96, ConstantLifetime = 300;
 
 uint32_t Emitter::startBlock() {
   MF.Blocks.emplace_back().LoopDepth = LoopDepth;
+  MF.Blocks.back().ScopeEnd = ScopeEnd;
   BlockStart = ++Clock;
   InScc = 0;
   InM0 = {};
@@ -29,14 +30,18 @@ Inst *Emitter::append(Opcode Op, ArrayRef<Operand> Defs,
   New->Location = Location;
   MF.Blocks.back().Insts.push_back(New);
   ++Clock;
+  if (ExecCopy.isReg() && (Op == Opcode::INLINE_ASM || MF.writesExec(*New)))
+    ExecCopy = {};
   if (Op != Opcode::COPY) {
     const InstrInfo &Info = Machine.info(Op);
     if (Info.Writes & state::UsesScc || Info.is(trait::SideEffects))
       InScc = 0;
     if (Info.is(trait::IsCall) || Op == Opcode::INLINE_ASM)
       InM0 = {};
-    if (Info.is(trait::IsCall))
+    if (Info.is(trait::IsCall)) {
       LastCall = BlockStart = ++Clock;
+      ExecCopy = {};
+    }
   }
   return New;
 }
@@ -85,27 +90,49 @@ void Emitter::copyConstant(Operand To, uint64_t Value) {
   copy(To.slice(1), Operand::imm(Value >> 32));
 }
 
+static uint64_t keyOf(Operand Register) {
+  return uint64_t(Register.Value) << 8 | Register.Offset;
+}
+
+Emitter::Copy &Emitter::entryFor(Bank File, uint64_t Key) {
+  return Copies[(Key + unsigned(File)) * 0x9e3779b97f4a7c15 >> 56];
+}
+
+/// Whether a scalar register has had to give way lately, or has made another do
+/// so. It is then the one to copy, as a row of a uniform matrix meets each
+/// column.
+bool Emitter::hasContended(Operand Scalar) {
+  Copy &Entry = entryFor(Bank::Vector, keyOf(Scalar));
+  if (Entry.Key == keyOf(Scalar) && !Entry.IsConstant && isRecent(Entry))
+    return true;
+  if (Entry.Held.isNone() || !isRecent(Entry))
+    Entry = {keyOf(Scalar), {}, Clock};
+  return false;
+}
+
+bool Emitter::isRecent(const Copy &Entry) const {
+  // Scalar constants cost no occupancy, and are not stored if they are spilled.
+  if (Entry.IsConstant && isScalar(Entry.Held))
+    return Scope < Entry.ScopeEnd && Entry.LastUse > LastCall &&
+           Clock - Entry.LastUse <= ConstantLifetime;
+  return Entry.LastUse >= BlockStart && Clock - Entry.LastUse <= CopyLifetime;
+}
+
 Operand Emitter::cachedCopy(Bank File, unsigned Size, uint64_t Constant,
                             Operand Register) {
-  const uint64_t Key = Register.isNone()
-                           ? Constant
-                           : uint64_t(Register.Value) << 8 | Register.Offset;
-  Copy &Entry = Copies[(Key + unsigned(File)) * 0x9e3779b97f4a7c15 >> 56];
-  // Scalar constants cost no occupancy, and are not stored if they are spilled.
-  const bool IsRecent = Entry.IsConstant && File == Bank::Scalar
-                            ? Scope < Entry.ScopeEnd &&
-                                  Clock - Entry.LastUse <= ConstantLifetime &&
-                                  Entry.LastUse > LastCall
-                            : Entry.LastUse >= BlockStart &&
-                                  Clock - Entry.LastUse <= CopyLifetime;
-  if (Entry.Key != Key || Entry.IsConstant != Register.isNone() || !IsRecent ||
-      Entry.Held.Size != Size || MF.bankOf(Entry.Held) != File) {
+  const uint64_t Key = Register.isNone() ? Constant : keyOf(Register);
+  Copy &Entry = entryFor(File, Key);
+  if (Entry.Key != Key || Entry.IsConstant != Register.isNone() ||
+      !isRecent(Entry) || Entry.Held.Size != Size ||
+      MF.bankOf(Entry.Held) != File) {
     Operand Held = MF.newRegister(File, Size);
     if (Register.isNone())
       copyConstant(Held, Constant);
     else
       copy(Held, Register);
     Entry = {Key, Held, Clock, ScopeEnd, Register.isNone()};
+    if (Entry.IsConstant && File == Bank::Scalar)
+      MF.Constants.push_back({Constant, Held, currentBlock()});
   }
   Entry.LastUse = Clock;
   return Entry.Held;
@@ -159,6 +186,8 @@ public:
     for (unsigned Index = Sources.size(); Index--;)
       if (describe(Index).Type == OperandType::LaneMask)
         fit(Index, Defs, false);
+    if (BusLimit == 1 && !NumOnBus)
+      settleContention();
     for (unsigned Size : {2, 1})
       for (auto [Index, Source] : enumerate(Sources))
         if ((Source.Size > 1) == (Size > 1) &&
@@ -169,6 +198,20 @@ public:
 private:
   const OperandInfo &describe(unsigned Index) const {
     return Info.source(Index);
+  }
+
+  /// Of two scalar factors, the later would be copied.
+  void settleContention() {
+    if (Sources.size() < 2 || Sources[0].Size != Sources[1].Size)
+      return;
+    for (unsigned Index : {0, 1})
+      if (!Sources[Index].isVirt() || !Out.isScalar(Sources[Index]) ||
+          !describe(Index).accepts(accept::Vgpr) ||
+          !describe(Index).accepts(accept::Sgpr))
+        return;
+    if (keyOf(Sources[0]) != keyOf(Sources[1]) &&
+        !Out.hasContended(Sources[1]) && Out.hasContended(Sources[0]))
+      Sources[0] = Out.inBank(Bank::Vector, Sources[0]);
   }
 
   bool takeBus(Operand Source) {

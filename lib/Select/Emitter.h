@@ -22,6 +22,8 @@ public:
   uint32_t Scope = 0, ScopeEnd = 0;
 
   uint32_t LoopDepth = 0;
+  /// A register that equals EXEC, if one is known.
+  Operand ExecCopy;
 
   uint32_t startBlock();
   /// Starts a block into which the lanes of the current one run.
@@ -51,6 +53,10 @@ public:
   Operand inBank(Bank File, Operand Value);
   /// An immediate if one can hold it, and otherwise scalar registers.
   Operand constant(uint64_t Value, unsigned Size);
+  Operand vectorConstant(uint64_t Value, unsigned Size) {
+    return cachedCopy(Bank::Vector, Size,
+                      Size == 1 ? Operand::imm(Value).imm64() : Value, {});
+  }
   /// Dwords of a value, copied if they are not aligned for a tuple.
   Operand part(Operand Whole, unsigned First, unsigned Size);
   bool isAligned(Operand Part) const {
@@ -77,6 +83,9 @@ private:
 
   bool fitsFormWithConstant(const InstrInfo &Info,
                             llvm::ArrayRef<Operand> Sources) const;
+  Copy &entryFor(Bank File, uint64_t Key);
+  bool isRecent(const Copy &Entry) const;
+  bool hasContended(Operand Scalar);
   Operand cachedCopy(Bank File, unsigned Size, uint64_t Constant,
                      Operand Register);
 

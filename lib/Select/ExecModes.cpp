@@ -194,6 +194,7 @@ void ExecModes::emitEarlyExit() {
     return;
   if (!MF.Info.endsProgram())
     Out.append(Job::Goto, {}, Operand::block(Out.currentBlock() + 2));
+  Out.ScopeEnd = 0;
   Out.startBlock();
   for (Inst *Branch : EarlyExits)
     (*Branch)[0].Value = Out.currentBlock();

@@ -101,7 +101,7 @@ private:
   void runInstruction(const RuleStep &Step, unsigned Index) {
     const Opcode Op = S.opcodeOf(Step);
     const InstrInfo &Info = S.Machine.info(Op);
-    const bool Fields = S.maySelectFields(Step, Bound);
+    const bool Fields = S.maySelectFields(Chosen, Step, Bound);
     Operand Sources[OperationInfo::MaxArgs];
     for (auto [Position, Arg] : enumerate(argsOf(Step)))
       Sources[Position] = sourceFor(Arg, Info.source(Position), Fields);
@@ -193,7 +193,8 @@ void ValueEmitter::putInScc(Ref Value) {
   if (const Rule *Test = testFor(Value, M))
     runRule(*Test, M.Bound, Node());
   else
-    Out.compute(Job::MaskAnd, {operandOf(Value), Machine.exec()});
+    Out.emit(Machine.opcode(Job::MaskAnd), Out.newMask(),
+             {operandOf(Value), Machine.exec()});
   Out.InScc = Value;
 }
 

@@ -65,6 +65,8 @@ void ValueEmitter::copyArgsInto(Operand To, Ref Value) {
 }
 
 Operand ValueEmitter::inVectors(Ref Value) {
+  if (G[Value].isConstant() && !G[Value].IsBool)
+    return Out.vectorConstant(G[Value].constant(), G[Value].Size);
   if (!isBuiltInPlace(Value))
     return Out.inBank(Bank::Vector, operandOf(Value));
   if (const std::pair Here(Value, Out.currentBlock());

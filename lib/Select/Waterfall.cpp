@@ -11,6 +11,7 @@ Waterfall::Waterfall(Emitter &Out, ArrayRef<Operand *> Shared) : Out(Out) {
   Out.continueInNewBlock();
   Head = Out.currentBlock();
   ++Out.MF.Blocks.back().LoopDepth;
+  Out.MF.Blocks.back().ScopeEnd = 0;
   Operand Agree;
   for (Operand *Value : Shared) {
     const Operand Own = *Value;

@@ -85,6 +85,9 @@ struct InstrInfo {
   /// If CanSwap, the same with sources 0 and 1 exchanged. Of a conditional
   /// branch, the one with the opposite condition.
   Opcode Swapped;
+  /// Of a comparison, those that leave in EXEC the lanes for which it is false,
+  /// and true. Otherwise the instruction itself.
+  Opcode IntoExec[2];
   Unit RunsOn;
   uint8_t NumDefs;
   uint8_t NumOperands; ///< Results included, optional sources not.

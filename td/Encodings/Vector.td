@@ -6,6 +6,7 @@
 def Vop : Family;
 def VopCarry : Family; // With a lane mask as a second result.
 def Vopc : Family;
+def Vopcx : Family; // A comparison whose result is EXEC.
 
 class VectorDst<int lo> : Code<Dst, lo, 8, [Vgpr, Sgpr, Agpr]>;
 class AnySource<Role role, int lo> : Code<role, lo, 9, [Vgpr, Agpr, Sgpr, Inline, Literal]>;
@@ -45,6 +46,7 @@ foreach family = [Vop, VopCarry] in
       Vop2Head # [AnySource<Src0, 0>, VgprSource<Src1, 9>, Implied<MaskIn, Vcc>]>, InVop2;
 def VOPC : ShortEncoding<Vopc,
     VopcHead # [Implied<MaskOut, Vcc>, AnySource<Src0, 0>, VgprSource<Src1, 9>]>, InVopc;
+def VOPCX : ShortEncoding<Vopcx, VopcHead # [AnySource<Src0, 0>, VgprSource<Src1, 9>]>, InVopc;
 
 // Variants of multiply-add: into the addend, or with a literal addend or factor.
 def VopAccumulate : Family;
@@ -118,6 +120,7 @@ multiclass LongEncodings<Family family, list<Part> results, list<Part> modifiers
 defm VOP3 : LongEncodings<Vop, [VectorDst<0>], [SourceBits<Abs, 8>]>;
 defm VOP3B : LongEncodings<VopCarry, [VectorDst<0>, MaskResult<8>], []>;
 defm VOP3C : LongEncodings<Vopc, [MaskResult<0>], [SourceBits<Abs, 8>]>;
+def VOP3X : LongEncoding<Vopcx, [Const<0, 8, EXEC.Number>], [SourceBits<Abs, 8>], 0, 0xff, "_e64">;
 
 // Instructions that give the bits of op_sel a meaning of their own.
 class Vop3With<Family family, list<Part> controls> : Encoding<family, 8,

@@ -1,12 +1,13 @@
 // Comparisons of the vector unit. The result has a bit for each active lane that
 // meets the relation, and zero for every other lane.
 
-class ComparesAs<string relation, string type> {
-  Instruction Record = !cast<Instruction>("V_CMP_" # relation # "_" # type);
+class ComparesAs<string kind, string relation, string type> {
+  Instruction Record = !cast<Instruction>("V_" # kind # "_" # relation # "_" # type);
 }
 multiclass MirrorRelations<string type, list<list<string>> pairs> {
-  foreach pair = pairs in
-    def : Mirrors<ComparesAs<pair[0], type>.Record, ComparesAs<pair[1], type>.Record>;
+  foreach kind = ["CMP"] # !if(!eq(!substr(type, 1), "16"), []<string>, ["CMPX"]) in
+    foreach pair = pairs in
+      def : Mirrors<ComparesAs<kind, pair[0], type>.Record, ComparesAs<kind, pair[1], type>.Record>;
 }
 
 defvar IntegerRelations = ["LT", "EQ", "LE", "GT", "NE", "GE"];
@@ -20,15 +21,37 @@ multiclass Comparisons<DataType type, list<string> relations, int gfx9, int gfx1
         [GFX9<!add(gfx9, i)>, GFX10<!add(gfx10, i, !if(!ge(i, 7), gap, 0))>, GFX11<!add(gfx11, i)>]>;
 }
 
+// Each also has a form that switches off the other lanes. Before gfx10.3 that
+// costs more in wait states than it saves.
+multiclass WideComparisons<DataType type, list<string> relations, int gfx9, int gfx10, int gfx11> {
+  defm NAME : Comparisons<type, relations, gfx9, gfx10, gfx11>;
+  foreach i = !range(relations) in
+    def V_CMPX_#relations[i]#_#NAME : Vector<Vopcx, [], VectorSources<[type, type]>.List,
+        [GFX103<!add(gfx10, i, 0x10)>, GFX11<!add(gfx11, i, 0x80)>]> {
+      let Writes = [UsesExec];
+    }
+}
+
 defm I16 : Comparisons<B16, IntegerRelations, 0xa1, 0x89, 0x31>;
 defm U16 : Comparisons<B16, IntegerRelations, 0xa9, 0xa9, 0x39>;
-defm I32 : Comparisons<B32, IntegerRelations, 0xc1, 0x81, 0x41>;
-defm U32 : Comparisons<B32, IntegerRelations, 0xc9, 0xc1, 0x49>;
-defm I64 : Comparisons<B64, IntegerRelations, 0xe1, 0xa1, 0x51>;
-defm U64 : Comparisons<B64, IntegerRelations, 0xe9, 0xe1, 0x59>;
 defm F16 : Comparisons<F16, FloatRelations, 0x21, 0xc9, 0x01, gap = 0x18>;
-defm F32 : Comparisons<F32, FloatRelations, 0x41, 0x01, 0x11>;
-defm F64 : Comparisons<F64, FloatRelations, 0x61, 0x21, 0x21>;
+defm I32 : WideComparisons<B32, IntegerRelations, 0xc1, 0x81, 0x41>;
+defm U32 : WideComparisons<B32, IntegerRelations, 0xc9, 0xc1, 0x49>;
+defm I64 : WideComparisons<B64, IntegerRelations, 0xe1, 0xa1, 0x51>;
+defm U64 : WideComparisons<B64, IntegerRelations, 0xe9, 0xe1, 0x59>;
+defm F32 : WideComparisons<F32, FloatRelations, 0x41, 0x01, 0x11>;
+defm F64 : WideComparisons<F64, FloatRelations, 0x61, 0x21, 0x21>;
+
+// A list's relations are opposite to those as far from its other end.
+multiclass Narrowings<string type, list<string> relations> {
+  foreach i = !range(relations) in
+    def : NarrowsExec<ComparesAs<"CMP", relations[i], type>.Record, ComparesAs<"CMPX", relations[i], type>.Record,
+                      ComparesAs<"CMPX", relations[!sub(!size(relations), !add(i, 1))], type>.Record>;
+}
+foreach type = ["I32", "U32", "I64", "U64"] in
+  defm : Narrowings<type, IntegerRelations>;
+foreach type = ["F32", "F64"] in
+  defm : Narrowings<type, FloatRelations>;
 
 foreach type = ["I16", "U16", "I32", "U32", "I64", "U64"] in
   defm : MirrorRelations<type, [["LT", "GT"], ["LE", "GE"], ["EQ", "EQ"], ["NE", "NE"]]>;

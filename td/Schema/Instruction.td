@@ -118,6 +118,13 @@ class Mirrors<Instruction first, Instruction second> {
 // Each branches when the other does not.
 class Opposites<Instruction first, Instruction second> : Mirrors<first, second>;
 
+// The last two leave in EXEC the lanes for which `compare` holds, and those for which it does not.
+class NarrowsExec<Instruction compare, Instruction whereTrue, Instruction whereFalse> {
+  Instruction Compare = compare;
+  Instruction WhereTrue = whereTrue;
+  Instruction WhereFalse = whereFalse;
+}
+
 // Instructions that meet the conditions differ in these traits.
 class Adjust<list<Condition> when, list<Trait> gains, list<Trait> loses = []> {
   list<Condition> When = when;

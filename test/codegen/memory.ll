@@ -73,16 +73,19 @@ define amdgpu_kernel void @pairs(ptr addrspace(1) %out) {
 ; CHECK:       global_load_b32
 ; CHECK:       s_waitcnt vmcnt(1)
 ; LAUNCH: overlapped grid=1 block=2
-; INOUT: f32 3 4 -> 10 18
+; INOUT: f32 3 4 -> 244 1026
 ; IN: f32 1 2
 define amdgpu_kernel void @overlapped(ptr addrspace(1) %x, ptr addrspace(1) %y) {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %p = getelementptr float, ptr addrspace(1) %x, i32 %lane
   %a = load float, ptr addrspace(1) %p
   %square = fmul float %a, %a
+  %cube = fmul float %square, %a
+  %fourth = fmul float %cube, %a
+  %fifth = fmul float %fourth, %a
   %q = getelementptr float, ptr addrspace(1) %y, i32 %lane
   %b = load float, ptr addrspace(1) %q
-  %sum = fadd float %square, %b
+  %sum = fadd float %fifth, %b
   store float %sum, ptr addrspace(1) %p
   ret void
 }
