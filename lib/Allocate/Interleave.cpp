@@ -20,9 +20,10 @@ constexpr uint32_t Far = 96, Near = 32;
 
 class Interleaver {
 public:
-  Interleaver(Timeline &Line, Demand Limit)
-      : Line(Line), Code(*Line.Code), Limit(Limit), States(Code.size()),
-        Ready(Code.size()), ReadyProducts(Code.HasProducts ? Code.size() : 0) {}
+  Interleaver(Timeline &Line, Demand Limit, bool KeepsClauses)
+      : Line(Line), Code(*Line.Code), Limit(Limit), KeepsClauses(KeepsClauses),
+        States(Code.size()), Ready(Code.size()),
+        ReadyProducts(Code.HasProducts ? Code.size() : 0) {}
   void run();
 
 private:
@@ -45,6 +46,7 @@ private:
   Timeline &Line;
   DependenceGraph &Code;
   const Demand Limit;
+  const bool KeepsClauses;
   std::vector<State> States;
   BitVector Ready, ReadyProducts; ///< By position, those that may move up.
   /// Without products, this counts vector instructions.
@@ -56,6 +58,8 @@ private:
 void Interleaver::release(uint32_t At) {
   const Bundle &B = Code[Code.Order[At]];
   if (!Code.HasProducts && (B.Stays || B.IsLoad || B.ReadsMemory))
+    return;
+  if (B.IsVectorLoad && KeepsClauses)
     return;
   Ready.set(At);
   if (B.Passes)
@@ -156,7 +160,9 @@ void Interleaver::run() {
     const uint32_t Index = Code.Order[Cursor];
     if (Line.isDone(Index))
       continue;
-    waitFor(Cursor);
+    if (!KeepsClauses || !Cursor || !Code[Index].IsVectorLoad ||
+        !Code[Code.Order[Cursor - 1]].IsVectorLoad)
+      waitFor(Cursor);
     issue(Index);
     Line.appendInTurn(Index, 0);
   }
@@ -164,8 +170,8 @@ void Interleaver::run() {
 
 } // namespace
 
-void fillStalls(Timeline &Line, Demand Limit) {
-  Interleaver(Line, Limit).run();
+void fillStalls(Timeline &Line, Demand Limit, bool KeepsClauses) {
+  Interleaver(Line, Limit, KeepsClauses).run();
 }
 
 } // namespace gfxgen

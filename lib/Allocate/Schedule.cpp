@@ -112,9 +112,11 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
       Limit.Vectors =
           limitAmongProducts(Block, Line.Peak.Vectors, Limit.Vectors);
     startLoadsEarly(
-        Line, {Limit.Scalars,
-               Limit.Vectors -
-                   (Code.HasProducts && IsExposed ? RoomForNeighbours : 0)});
+        Line,
+        {Limit.Scalars,
+         Limit.Vectors -
+             (Code.HasProducts && IsExposed ? RoomForNeighbours : 0)},
+        IsExposed);
     Line.end();
     Peak = std::max(Peak, Line.Peak.Vectors);
   }
@@ -122,7 +124,7 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
     if (!Code.HasProducts)
       Limit.Vectors = std::min(Limit.Vectors, Peak + Slack);
     Line.begin(Code);
-    fillStalls(Line, Limit);
+    fillStalls(Line, Limit, IsExposed && Code.HasProducts);
     Line.end();
   }
   Code.apply(MF.Blocks[Block]);

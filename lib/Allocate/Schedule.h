@@ -26,11 +26,12 @@ constexpr int32_t RoomForNeighbours = 5;
 /// one that sched.group.barrier asks for. Returns how many the order needs.
 int32_t lowerPressure(DependenceGraph &Code, int32_t Budget);
 
-/// Starts loads early, as far as the pressure stays within Limit.
-void startLoadsEarly(Timeline &Line, Demand Limit);
+/// Starts loads early, as far as the pressure stays within Limit. InClauses,
+/// the prefetches among products move together.
+void startLoadsEarly(Timeline &Line, Demand Limit, bool InClauses);
 
 /// Fills the time in which an instruction would wait, within Limit.
-void fillStalls(Timeline &Line, Demand Limit);
+void fillStalls(Timeline &Line, Demand Limit, bool KeepsClauses);
 
 } // namespace gfxgen
 

@@ -20,6 +20,8 @@ constexpr uint32_t ShortStall = 12;
 constexpr size_t LongestSlice = 48;
 /// The registers that prefetches leave to the loads from LDS.
 constexpr int32_t LdsShare = 8;
+/// The registers that a clause of prefetches loads, where they start together.
+constexpr int32_t ClauseSize = 32;
 
 class LoadScheduler {
 public:
@@ -27,12 +29,12 @@ public:
       : Line(Line), Code(*Line.Code), Limit(Limit), LoadsLeft(Code.NumLoads),
         Marks(Code.size()) {}
   void runOnStalls();
-  void runAhead();
+  void runAhead(bool InClauses);
 
 private:
   /// Loads that start in order.
   struct Queue {
-    bool OfVectorLoads;
+    bool OfVectorLoads, InClauses;
     uint32_t Head = 0, NotBefore = 0; ///< Positions.
   };
 
@@ -48,6 +50,7 @@ private:
   uint32_t tryToHoist(uint32_t Cursor, Demand Within);
   void startLoads(uint32_t Cursor);
   uint32_t obstacleInSlice(uint32_t Cursor) const;
+  void completeClause(uint32_t Cursor, uint32_t End);
   void advance(Queue &Loads, uint32_t Cursor);
 
   Timeline &Line;
@@ -143,9 +146,30 @@ uint32_t LoadScheduler::obstacleInSlice(uint32_t Cursor) const {
   return 0;
 }
 
+/// Adds to a prefetch's slice those of the next ones. The wave will wait for
+/// the last, so starting only the first would take registers for nothing.
+void LoadScheduler::completeClause(uint32_t Cursor, uint32_t End) {
+  SmallVector<uint32_t, 16> All(Slice);
+  int32_t Size = Code[Slice.back()].Defines.Vectors;
+  for (uint32_t At = Line.Positions[Slice.back()] + 1;
+       At < End && Size < ClauseSize && All.size() < 2 * LongestSlice; ++At) {
+    const uint32_t Index = Code.Order[At];
+    if (!Code[Index].IsVectorLoad || Line.isDone(Index))
+      continue;
+    findSlice(Index, LongestSlice + 1);
+    if (obstacleInSlice(Cursor))
+      break;
+    append_range(All, Slice);
+    Size += Code[Index].Defines.Vectors;
+  }
+  std::ranges::sort(All, {},
+                    [&](uint32_t Index) { return Line.Positions[Index]; });
+  Slice.assign(All.begin(), unique(All));
+}
+
 void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
   if (Loads.Head < Cursor)
-    Loads = {Loads.OfVectorLoads, Cursor};
+    Loads = {Loads.OfVectorLoads, Loads.InClauses, Cursor};
   const uint32_t End =
       std::min(Cursor + PrefetchWindow, Line.boundaryFrom(Cursor));
   for (; Loads.NotBefore <= Cursor && Loads.Head < End; ++Loads.Head) {
@@ -158,16 +182,19 @@ void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
       return;
     findSlice(Index, LongestSlice + 1);
     Loads.NotBefore = obstacleInSlice(Cursor);
-    if (!Loads.NotBefore)
-      Loads.NotBefore =
-          tryToHoist(Cursor, {Limit.Scalars,
-                              Limit.Vectors - (B.IsVectorLoad ? LdsShare : 0)});
+    if (Loads.NotBefore)
+      return;
+    if (Loads.InClauses)
+      completeClause(Cursor, End);
+    Loads.NotBefore =
+        tryToHoist(Cursor, {Limit.Scalars,
+                            Limit.Vectors - (B.IsVectorLoad ? LdsShare : 0)});
     if (Loads.NotBefore)
       return;
   }
 }
 
-void LoadScheduler::runAhead() {
+void LoadScheduler::runAhead(bool InClauses) {
   uint32_t Time = 0, MatrixFreeAt = 0;
   for (uint32_t Index : Code.Order) {
     const Bundle &B = Code[Index];
@@ -176,7 +203,7 @@ void LoadScheduler::runAhead() {
     // The loads themselves move, so they hide nothing.
     Times.push_back(std::exchange(Time, Time + (B.IsLoad ? 0 : B.Issue)));
   }
-  Queue Far{true}, Near{false};
+  Queue Far{true, InClauses}, Near{false, false};
   for (uint32_t Cursor = 0; Cursor != Code.size(); ++Cursor) {
     const size_t Length = Line.length();
     advance(Far, Cursor);
@@ -189,10 +216,10 @@ void LoadScheduler::runAhead() {
 
 } // namespace
 
-void startLoadsEarly(Timeline &Line, Demand Limit) {
+void startLoadsEarly(Timeline &Line, Demand Limit, bool InClauses) {
   LoadScheduler Scheduler(Line, Limit);
   if (Line.Code->HasProducts)
-    Scheduler.runAhead();
+    Scheduler.runAhead(InClauses);
   else
     Scheduler.runOnStalls();
 }
