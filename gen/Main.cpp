@@ -12,6 +12,8 @@
 #include "llvm/TableGen/Error.h"
 #include "llvm/TableGen/Main.h"
 
+#include <csignal>
+
 using namespace llvm;
 using namespace gfxgen::gen;
 
@@ -57,6 +59,29 @@ void update(const std::string &Path, StringRef Text) {
       }))
     PrintFatalError(toString(std::move(Failure)));
 }
+
+/// While it lives, a crash is reported as a fault of the records: LLVM's parser
+/// dies of some misplaced `?`.
+class ParserGuard {
+public:
+  ParserGuard() {
+    struct sigaction Action{};
+    Action.sa_flags = SA_ONSTACK;
+    Action.sa_handler = [](int) {
+      errs() << "error: TableGen's parser fails on a record; look for a `?` "
+                "where a class needs a value\n";
+      if (const unsigned Last = SrcMgr.getNumBuffers())
+        errs() << "note: the last file that it opened is "
+               << SrcMgr.getMemoryBuffer(Last)->getBufferIdentifier() << '\n';
+      std::_Exit(1);
+    };
+    sigaction(SIGSEGV, &Action, &Earlier);
+  }
+  ~ParserGuard() { sigaction(SIGSEGV, &Earlier, nullptr); }
+
+private:
+  struct sigaction Earlier{};
+};
 
 bool generate(raw_ostream &Out, const RecordKeeper &Records) {
   if (!Described.empty()) {
@@ -105,5 +130,10 @@ int main(int Argc, char **Argv) {
                              GFXGEN_LLVM_INCLUDE});
   cl::ParseCommandLineOptions(Words.size(), Words.data(),
                               "gfxgen's table generator\n");
-  return TableGenMain(Argv[0], generate);
+  std::optional<ParserGuard> Guard(std::in_place);
+  return TableGenMain(Argv[0],
+                      [&](raw_ostream &Out, const RecordKeeper &Records) {
+                        Guard.reset();
+                        return generate(Out, Records);
+                      });
 }
