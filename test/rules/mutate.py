@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Makes seeded random mistakes in the records of rules and atomics, and counts those that the
-generator and check-rules catch. It prints the others, which may be equivalent.
+generator and check-rules catch, or that Z3 proves harmless. It prints the others, which may be
+equivalent.
 
-Mutants that pass the generator and Z3 share a build. One counts as caught there only if a record
-that it changed is itself reported.
+Mutants that the generator and Z3 leave open share a build. One counts as caught there only if a
+record that it changed is itself reported.
 """
 
 import argparse
@@ -18,7 +19,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TOGETHER = 24
+sys.path.insert(0, str(ROOT / "utils"))
+from rulecheck.claims import Claims, Fault  # noqa: E402
+from rulecheck.proofs import prove_rewrite  # noqa: E402
+
+TOGETHER = 40
 OPERAND = r"\$\w+|-?\b(?:0x[0-9a-f]+|\d+)\b"
 
 
@@ -31,8 +36,14 @@ class Mutant:
     kind: str
     line: int
     # Of the records that differ: their operations, and the lines where they are written.
+    changed: list[tuple[str, str]] = field(default_factory=list)
     roots: set[str] = field(default_factory=set)
     places: set[str] = field(default_factory=set)
+
+    def watch(self, count):
+        """A line in a loop makes many records, of which a few will mostly do."""
+        some = self.changed[:: -(-len(self.changed) // count)]
+        self.roots, self.places = map(set, zip(*some, strict=True))
 
     def __str__(self):
         return f"{self.file.name}:{self.line}: {self.kind}: '{self.old}' to '{self.new}'"
@@ -40,11 +51,12 @@ class Mutant:
 
 def candidates(file, names, rng):
     """Yield every mutation of a file, with one choice of each new constant or opcode."""
-    text = re.sub(r"//.*|\".*?\"", lambda m: " " * len(m[0]), file.read_text())
+    whole = file.read_text()
+    text = re.sub(r"//.*|\".*?\"", lambda m: " " * len(m[0]), whole)
 
     def found(kind, pattern, change):
         for match in re.finditer(pattern, text):
-            old = file.read_text()[match.start() : match.end()]
+            old = whole[match.start() : match.end()]
             if (new := change(match)) not in (None, old) and "\n" not in old:
                 yield Mutant(
                     file, match.start(), old, new, kind, text.count("\n", 0, match.start()) + 1
@@ -99,6 +111,10 @@ def shapes_of_names(build):
     }
 
 
+def contents(record):
+    return re.sub(r"anonymous_\d+", "", json.dumps(record))
+
+
 class Trial:
     def __init__(self, build):
         self.build, self.folder = build, build / "test/rules/mutant"
@@ -137,7 +153,7 @@ class Trial:
             return None
         claims = json.loads(self.claims.read_text())
         return {
-            re.sub(r"anonymous_\d+", "", json.dumps(each)): (
+            contents(each): (
                 each["pattern"]["operation"] if "pattern" in each else each["Operations"][0],
                 each["places"][0],
             )
@@ -185,21 +201,27 @@ class Trial:
         changed = {key: value for key, value in records.items() if key not in self.original}
         if not changed:
             return "no record changed"
-        # A line in a loop makes many records, of which a few will do.
-        some = list(dict.fromkeys(changed.values()))
-        mutant.roots, mutant.places = map(set, zip(*some[:: -(-len(some) // 3)], strict=True))
-        is_rewrite = any('"goal": "rewrite"' in key for key in changed)
-        if is_rewrite and self.reported([mutant], "--only-proofs"):
+        mutant.changed = list(dict.fromkeys(changed.values()))
+        if not any('"goal": "rewrite"' in key for key in changed):
+            return None
+        claims = Claims(self.claims)
+        rules = [rule for rule in claims.rules if contents(rule.fields) in changed]
+        try:
+            proved = sum(prove_rewrite(claims, rule) for rule in rules)
+        except Fault:
             return "refuted by Z3"
-        return None
+        return "proved right by Z3" if proved == len(changed) else None
 
     def execute(self, mutants):
         """Return those that are caught."""
         self.write(mutants)
-        if self.generate() is None:
-            return []
+        if self.generate() is None:  # Two of them overlap.
+            halves = mutants[::2], mutants[1::2]
+            return [each for half in halves for each in self.execute(half)]
         subprocess.run(
-            ["ninja", "-C", self.build, "gfx-llc-mutant"], check=True, stdout=subprocess.DEVNULL
+            ["ninja", "-j1", "-C", self.build, "gfx-llc-mutant"],
+            check=True,
+            stdout=subprocess.DEVNULL,
         )
         found = self.reported(mutants, "--compiler", self.build / "bin/gfx-llc-mutant")
         return [
@@ -235,6 +257,8 @@ def main():
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--count", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--filter", default="", metavar="REGEX", help="try only those that match")
+    parser.add_argument("-v", "--verbose", action="store_true", help="print each mutant")
     options = parser.parse_args()
     rng, build = random.Random(options.seed), options.build.absolute()
     names, trial = shapes_of_names(build), Trial(build)
@@ -246,13 +270,18 @@ def main():
     rng.shuffle(pool)
     counts, left = Counter(), []
     while pool and counts.total() + len(left) < options.count:
-        verdict = trial.screen(mutant := pool.pop())
+        mutant = pool.pop()
+        verdict = trial.screen(mutant) if re.search(options.filter, str(mutant)) else "left out"
+        if options.verbose:
+            print(f"{verdict or 'to be executed'}: {mutant}", flush=True)
         if verdict is None:
             left.append(mutant)
         elif verdict != "no record changed":
             counts[verdict] += 1
     # Another mutant of the group may take the blame, so the survivors get smaller groups.
-    for size in TOGETHER, TOGETHER // 3:
+    for size, watched in (TOGETHER, 2), (TOGETHER // 3, 16):
+        for each in left:
+            each.watch(watched)
         caught = [each for group in groups(left[::-1], size) for each in trial.execute(group)]
         counts["caught by execution"] += len(caught)
         left = [each for each in left[::-1] if each not in caught]

@@ -144,8 +144,10 @@ class Variant:
         if source.role == "lds":
             return rng.choice((16, 48, 1024))
         if name in self.choices and (rng.random() < 0.9 or least is None):
+            # From both ends in turn, since neighbours differ in only one flag.
+            at = ~(self.number // 2) if self.number % 2 else self.number // 2
             # A guard may want bits that the instruction ignores.
-            return self.choices[name][self.number % len(self.choices[name])] | is_late << 16
+            return self.choices[name][at % len(self.choices[name])] | is_late << 16
         if least is not None and most is not None:
             return int(rng.choice((least, most, rng.randint(least, most))) % (1 << room))
         if few := proofs.few_values(leaf):

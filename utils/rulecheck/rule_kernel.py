@@ -18,10 +18,7 @@ from rulecheck.terms import Columns, Expansion, Term, all_of, floats_in, number,
 
 RESULTS = 512  # The bytes before them take the stores that keep values from being absorbed.
 # These have no value that two compilations must share, so their instructions are compared.
-LISTED = re.compile(
-    r"s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|pops|global\.atomic"
-    r"|llvm\.read"
-)
+LISTED = re.compile(r"s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|pops|llvm\.read")
 MODE_REGISTER = 1 | 22 << 11
 WHOLE_MODE_REGISTER = 1 | 31 << 11
 READS_MODE = ("llvm.get.rounding", "llvm.get.fpenv", "llvm.get.fpmode")
@@ -188,15 +185,17 @@ class PatternCase(Case):
             and 8 * self.lanes <= RESULTS
         )
         self.slot = LONG_RESULT if self.root.kind.name == "Words" else 8
+        has_cells = any(each.role in ("lds", "global") for each in self.sources.values())
+        # The second round finds what the first has left in memory.
+        self.rounds = max(self.rounds, 1 + has_cells)
         self.rounds = 1 if self.root.kind.dwords > 2 else self.rounds
         self.samples = self.rounds * self.lanes
         self.offsets = {}
         for name, source in self.sources.items():
             self.offsets[name] = self.input_bytes
             self.input_bytes += -(-source.size * self.samples // 128) * 128
-        self.input_bytes += 2048 * any(
-            each.role in ("lds", "global") for each in self.sources.values()
-        )
+        self.cells = f"getelementptr i8, ptr addrspace(4) %own, i32 {self.input_bytes}"
+        self.input_bytes += 2048 * has_cells
         self.output_bytes = RESULTS + self.slot * self.samples * max(1, len(self.opaque))
 
     def outermost_opaque(self, node: Node) -> list[Node]:
@@ -238,7 +237,7 @@ class PatternCase(Case):
         value = builder.define(f"load {stored}, ptr addrspace(4) {at}, align 4")
         if source.role == "global":
             cell = builder.define(
-                f"getelementptr i8, ptr addrspace(4) %own, i32 "
+                f"getelementptr i8, ptr addrspace(4) {builder.define(self.cells)}, i32 "
                 f"{builder.define(f'extractelement {stored} {value}, i32 0')}"
             )
             cell = unknown(
@@ -344,7 +343,7 @@ class PatternCase(Case):
                 row = builder.define(f"add i32 %lane, {64 * part}")
                 ends = [
                     builder.define(f"getelementptr <4 x i32>, ptr addrspace{base}, i32 {row}")
-                    for base in ("(4) %own", "(3) @tile")
+                    for base in (f"(4) {builder.define(self.cells)}", "(3) @tile")
                 ]
                 loaded = builder.define(f"load <4 x i32>, ptr addrspace(4) {ends[0]}, align 4")
                 builder.emit(f"store <4 x i32> {loaded}, ptr addrspace(3) {ends[1]}")

@@ -16,13 +16,17 @@ from rulecheck.cases import Case, module
 SCAFFOLD = re.compile(
     r"v_(mov|add|lshl|ashr|readfirst|cmp|cndmask|or|and|dual|mad|xor)"
     r"|s_(load|mov|add|lshl|ashr|cmp|cbranch|branch|cselect|and|or|xor|bfe|mul"
-    r"|wait(cnt|_(load|km|store|ds))|nop|endpgm|sext|bitset)|(global|flat)_(load|store)"
+    r"|wait(cnt|_(load|store|ds)|_kmcnt 0x0)|nop|endpgm|sext|bitset)|(global|flat)_(load|store)"
     r"|s_setreg_b32 hwreg\(HW_REG_FLAT_SCR|s_lshr_b32 flat_scratch"
 )
 # llc hands a barrier's number over in a register.
 REGISTER = re.compile(
     r"\b[sv](\d+|\[[\d:]+\])|\b(vcc\w*|m0|off\b)|(?<=s_get_barrier_state s\d, )\S+"
 )
+# Whatever computes M0, and a scalar instruction of constants alone, is no scaffold.
+INTO_M0 = re.compile(r"s_mov_b32 m0, (s\d+)$")
+COMPUTES = re.compile(r"s_(lsh|ashr|bfe|mul|add|sub|and|or|xor)")
+OF_CONSTANTS = re.compile(r"s_cmp\w+ -?\d+, -?\d+$|s_cselect\w+ r, (-?\d+), \1$")
 PACING = re.compile(
     r"v_nop|s_(nop 0$|delay_alu|code_end|clause|wait_alu|waitcnt_depctr|set_inst|inst_prefetch)"
 )
@@ -52,11 +56,23 @@ class Outcome:
     refused_by_llc: set[str] = field(default_factory=set)
 
 
+def with_m0_marked(lines: list[str]) -> list[str]:
+    writers: dict[str, int] = {}
+    marked = list(lines)
+    for at, line in enumerate(lines):
+        result = line.partition(" ")[2].partition(",")[0]
+        source = writers.get(copy[1], at) if (copy := INTO_M0.match(line)) else at
+        if result == "m0" and COMPUTES.match(lines[source]):
+            marked[source] = f"for M0: {lines[source]}"
+        writers[result] = at
+    return marked
+
+
 def listings(code: Path) -> dict[str, list[str]]:
     """Return each kernel's instructions, with the numbers of registers left out."""
     found, text = {}, run([LLVM / "llvm-objdump", "-d", code])
     for name, body in re.findall(r"^\w+ <(k\d+)>:\n((?:.+\n)*)", text, re.M):
-        lines = (line.partition("//")[0].strip() for line in body.splitlines())
+        lines = with_m0_marked([line.partition("//")[0].strip() for line in body.splitlines()])
         found[name] = [re.sub(REGISTER, "r", line) for line in lines if not PACING.match(line)]
         while found[name][-1] == "...":
             found[name].pop()
@@ -65,10 +81,13 @@ def listings(code: Path) -> dict[str, list[str]]:
 
 def compare_listings(ours: list[str], theirs: list[str]) -> str | None:
     is_bare = not any(re.match(r"s_load|s_c?branch", line) for line in ours)
-    a, b = (
-        {line for line in each if is_bare or "src_" in line or not SCAFFOLD.match(line)}
-        for each in (ours, theirs)
-    )
+
+    def counts(line: str) -> bool:
+        return bool(
+            is_bare or "src_" in line or OF_CONSTANTS.match(line) or not SCAFFOLD.match(line)
+        )
+
+    a, b = (set(filter(counts, each)) for each in (ours, theirs))
     return (
         None
         if a == b
