@@ -70,9 +70,6 @@ public:
     Action.sa_handler = [](int) {
       errs() << "error: TableGen's parser fails on a record; look for a `?` "
                 "where a class needs a value\n";
-      if (const unsigned Last = SrcMgr.getNumBuffers())
-        errs() << "note: the last file that it opened is "
-               << SrcMgr.getMemoryBuffer(Last)->getBufferIdentifier() << '\n';
       std::_Exit(1);
     };
     sigaction(SIGSEGV, &Action, &Earlier);
