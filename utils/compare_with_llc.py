@@ -10,16 +10,15 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
-from fnmatch import fnmatchcase
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import geometric_mean
 
+from comparison.excuses import read_excuses
 from comparison.ir_callers import CALLER, runnable_modules, with_trap_for
 from comparison.ir_entries import Entry, Launch, Module
 from comparison.ir_rewrites import exact, without_poison, without_undefined
@@ -49,7 +48,8 @@ APPROXIMATE = "differ by an approximate operation"
 DIFFERS = "differ"
 FAULTS = "fault in our code alone"
 REFUSED = "do not compile"
-FAILURES = (DIFFERS, FAULTS, REFUSED)
+STALE = "are listed, but do not fail so"
+FAILURES = (DIFFERS, FAULTS, REFUSED, STALE)
 
 
 @dataclass
@@ -153,7 +153,7 @@ class Comparison:
         error = done.stderr.partition("\n")[0].removeprefix("error: ")
         stores = without_upper_halves(stores, entry.narrow_results)
         return Run(done.returncode, error or f"status {done.returncode}", stores,
-                   *map(int, re.findall(r"\d+", stats)))
+                   *map(int, re.findall(r"\d+", stats)[:2]))
 
     def peer(self, source: Path, entry: Entry, launch: Launch) -> Run:
         code = self.llc(source, 2)
@@ -324,15 +324,25 @@ def compare_file(options: argparse.Namespace, target: Target, path: Path) -> lis
     verdicts = [verdict for comparison in comparisons for verdict in comparison.verdicts()]
     if not any(verdict.kind in FAILURES for verdict in verdicts):
         shutil.rmtree(comparisons[0].folder)
-    return [by_listed_cause(verdict, options.causes) for verdict in verdicts]
+    return with_excuses(verdicts, name, options, target) if options.listed else verdicts
 
 
-def by_listed_cause(verdict: Verdict, causes: dict[str, str]) -> Verdict:
-    line = f"{verdict.name}: {verdict.kind}: {verdict.detail}"
-    for pattern, cause in causes.items():
-        if verdict.kind in FAILURES and fnmatchcase(line, pattern + "*"):
-            return Verdict(verdict.name, f"listed: {cause}", f"{verdict.kind}: {verdict.detail}")
-    return verdict
+def with_excuses(verdicts: list[Verdict], file: str, options: argparse.Namespace,
+                 target: Target) -> list[Verdict]:
+    """An excuse that no failure of the file needs is itself a failure."""
+    excuses = read_excuses(options.listed, target.processor)
+    results, used = [], []
+    for verdict in verdicts:
+        how = f"{verdict.kind}: {verdict.detail}"
+        for excuse in excuses.get(verdict.name, []) if verdict.kind in FAILURES else []:
+            if excuse.fails in how.partition("\n")[0] and excuse.random_bits <= options.random_bits:
+                used.append((verdict.name, excuse))
+                verdict = Verdict(verdict.name, f"listed: {excuse.cause}", how)
+        results.append(verdict)
+    return results + [
+        Verdict(case, STALE, excuse.fails) for case, some in excuses.items() for excuse in some
+        if case.startswith(f"{file}: ") and re.search(options.filter, case)
+        and excuse.random_bits == options.random_bits and (case, excuse) not in used]
 
 
 def summarise(target: Target, verdicts: list[Verdict], worst: int) -> None:
@@ -365,8 +375,6 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if not options.mcpu:
         parser.error("--mcpu must name the processor that the IR is for")
-    listed = tomllib.loads(options.listed.read_text())["listed"] if options.listed else []
-    options.causes = {case: entry["cause"] for entry in listed for case in entry["cases"]}
     options.simulator_digest = hashlib.sha256(options.simulator.read_bytes()).hexdigest()
     return options
 
