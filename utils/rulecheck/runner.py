@@ -25,6 +25,7 @@ REGISTER = re.compile(
 )
 # Whatever computes M0, and a scalar instruction of constants alone, is no scaffold.
 INTO_M0 = re.compile(r"s_mov_b32 m0, (s\d+)$")
+SETS_BIT = re.compile(r"s_bitset1_b32 (\w+), (\d+)$")
 COMPUTES = re.compile(r"s_(lsh|ashr|bfe|mul|add|sub|and|or|xor)")
 OF_CONSTANTS = re.compile(r"s_cmp\w+ -?\d+, -?\d+$|s_cselect\w+ r, (-?\d+), \1$")
 PACING = re.compile(
@@ -58,12 +59,16 @@ class Outcome:
 
 def with_m0_marked(lines: list[str]) -> list[str]:
     writers: dict[str, int] = {}
-    marked = list(lines)
+    # llc has a shorter way to set one bit.
+    marked = [
+        SETS_BIT.sub(lambda bit: f"s_or_b32 {bit[1]}, {bit[1]}, {1 << int(bit[2]):#x}", line)
+        for line in lines
+    ]
     for at, line in enumerate(lines):
         result = line.partition(" ")[2].partition(",")[0]
         source = writers.get(copy[1], at) if (copy := INTO_M0.match(line)) else at
-        if result == "m0" and COMPUTES.match(lines[source]):
-            marked[source] = f"for M0: {lines[source]}"
+        if result == "m0" and COMPUTES.match(marked[source]):
+            marked[source] = f"for M0: {marked[source]}"
         writers[result] = at
     return marked
 
