@@ -10,7 +10,7 @@ using namespace llvm;
 namespace gfxgen::gen {
 namespace {
 
-using Registers = std::bitset<768>;
+using Registers = std::bitset<2048>;
 
 Registers registersOf(ArrayRef<const Record *> Runs) {
   Registers Set;

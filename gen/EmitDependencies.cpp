@@ -5,6 +5,8 @@
 
 #include "llvm/TableGen/Error.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace gfxgen::gen {
@@ -174,12 +176,13 @@ unsigned DependencyWriter::addInstruction(const Instruction &I,
                                Roles.add(Rows), Rows.size()));
 }
 
-std::string dualLimits(const Model &M, const Processor &P) {
+std::string dualLimits(const Model &M, const Processor &P, unsigned Bytes) {
   constexpr StringRef Ports[] = {"Dst", "Src0", "Src1", "Src2"};
   int64_t Banks[std::size(Ports)] = {}, Scalars = 0, SgprsOfHalf = 0;
   bool XSparesY = false;
   for (const Record *Def : M.all("DualLimit")) {
-    if (!M.requirement(Def).isMetBy(P.Has))
+    if (!M.requirement(Def).isMetBy(P.Has) ||
+        !is_contained<int64_t>({0, Bytes}, Def->getValueAsInt("Bytes")))
       continue;
     auto Tighten = [&](int64_t &Limit, StringRef Field) {
       if (int64_t Own = Def->getValueAsInt(Field))
@@ -197,8 +200,22 @@ std::string dualLimits(const Model &M, const Processor &P) {
     Tighten(SgprsOfHalf, "SgprsOfHalf");
     XSparesY |= Def->getValueAsBit("XSparesY");
   }
-  return braces(Banks[0], braces(Banks[1], Banks[2], Banks[3]), Scalars,
+  return braces(Bytes, Banks[0], braces(Banks[1], Banks[2], Banks[3]), Scalars,
                 SgprsOfHalf, XSparesY);
+}
+
+std::string dualLimits(const Model &M, const Processor &P) {
+  std::set<unsigned> Lengths;
+  for (const Instruction &I : M.instructions())
+    for (const FormData &F : I.on(P).Forms)
+      if (F.Head.Slot != DualSlot::None)
+        Lengths.insert(F.Head.Bytes);
+  if (Lengths.size() > std::extent_v<decltype(ProcessorDependencies::Dual)>)
+    PrintFatalError(P.Def, "its dual instructions have too many lengths");
+  std::string Rows;
+  for (const unsigned Bytes : Lengths)
+    Rows += dualLimits(M, P, Bytes) + ",";
+  return "{" + Rows + "}";
 }
 
 std::string DependencyWriter::addProcessor(const Processor &P) {

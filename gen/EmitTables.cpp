@@ -53,7 +53,7 @@ std::string TableWriter::addForm(const FormData &F) {
                                Part.Operand, Part.Lo, Part.Width, Part.Shift));
   for (const FormOperand &Operand : F.Operands)
     OperandRows.push_back(
-        braces(Operand.Accepts, Operand.Mods, Operand.Size, Operand.SameAs));
+        braces(Operand.Accepts, Operand.Mods, Operand.Size, Operand.SameAs, Operand.Page));
   const Form &Head = F.Head;
   return braces(braces(Head.Bits[0], Head.Bits[1], Head.Bits[2]),
                 intern(F.Mnemonic), Head.Flags, Fields.add(FieldRows),

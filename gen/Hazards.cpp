@@ -16,13 +16,14 @@ std::vector<const Record *> without(const Model &M, StringRef Class,
 }
 
 /// Whether an operand could be one of the role's registers.
-bool mayHold(const OperandInfo &Operand, const HazardRole &Role) {
-  auto Meets = [&](unsigned First) {
-    return Role.First < First + 256 && Role.First + Role.Count > int(First);
-  };
-  return (Operand.accepts(accept::Sgpr | accept::Vcc) && Meets(0)) ||
-         (Operand.accepts(accept::Vgpr | accept::LowVgpr) && Meets(256)) ||
-         (Operand.accepts(accept::Agpr) && Meets(512));
+bool mayHold(const Model &M, const OperandInfo &Operand, const HazardRole &Role) {
+  const int64_t Vgprs = M.records().getDef("V0")->getValueAsInt("Number");
+  const int64_t Agprs = M.records().getDef("A0")->getValueAsInt("Number");
+  const int64_t End = Role.First + Role.Count;
+  return (Operand.accepts(accept::Sgpr | accept::Vcc) && Role.First < Vgprs) ||
+         (Operand.accepts(accept::Vgpr | accept::LowVgpr) &&
+          Role.First < Agprs && End > Vgprs) ||
+         (Operand.accepts(accept::Agpr) && End > Agprs);
 }
 
 } // namespace
@@ -191,7 +192,7 @@ void HazardSet::addRoles(const Party &Side, const Realization &R,
     return Roles.push_back(Role);
   for (auto [Index, Operand] : enumerate(R.Operands))
     if ((Index < R.Info.NumDefs ? Side.Written : Side.Read) &&
-        !Side.OnlyImplicit && mayHold(Operand, Role) &&
+        !Side.OnlyImplicit && mayHold(M, Operand, Role) &&
         (Side.Roles.empty() || is_contained(Side.Roles, Operand.Name)))
       Role.Operands |= 1U << Index;
   if (Role.Operands)

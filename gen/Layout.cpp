@@ -27,7 +27,7 @@ Part readField(const Model &M, const Record *Def) {
                              "IsOneOf", "Has", "Lacks", "Selection", "Flags",
                              "Text"});
   F.Layout = named<FieldLayout>(
-      Def, "Layout", {"Hidden", "Positional", "Named", "Listed", "Grouped"});
+      Def, "Layout", {"Hidden", "Positional", "Named", "Listed", "Grouped", "Joined"});
   F.Value = Def->getValueAsInt("Value");
   F.Format = M.indexOf(Def->getValueAsDef("Text"));
   F.Lo = Def->getValueAsInt("Lo");
@@ -43,6 +43,7 @@ Part readField(const Model &M, const Record *Def) {
     P.SameAs = Role(M.indexOf(Same));
   P.Accepts = acceptMask(Def->getValueAsListOfDefs("Accepts"));
   P.Size = Def->getValueAsInt("Size");
+  P.Page = Def->getValueAsInt("Page");
   P.Unused = Def->getValueAsInt("Unused");
   return P;
 }
@@ -141,6 +142,8 @@ bool FormBuilder::bind(const Part &P, Field &F) {
   }
   if (P.Size >= 0)
     Operand.Size = P.Size;
+  if (P.Page >= 0)
+    Operand.Page = P.Page;
   if (P.SameAs)
     Operand.SameAs = indexOf(*P.SameAs);
   return F.Width || F.Layout != FieldLayout::Hidden;

@@ -19,7 +19,7 @@ struct Part {
   Field Shape{};
   std::optional<Role> Of, SameAs;
   uint16_t Accepts = 0; ///< 0 for no restriction.
-  int64_t Size = -1;
+  int64_t Size = -1, Page = -1;
   int64_t Unused = 0;
 };
 

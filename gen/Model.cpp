@@ -147,6 +147,7 @@ void Model::readProcessors(ArrayRef<std::string> Only) {
 Instruction Model::readInstruction(const Record *Def) const {
   Instruction I{Def, indexOf(Def)};
   I.Is = conditions(Def->getValueAsListOfDefs("Traits")) |
+         conditions(Def->getValueAsListOfDefs("Kinds")) |
          conditions(
              {Def->getValueAsDef("RunsOn"), Def->getValueAsDef("Encodings")});
   I.Operands = Def->getValueAsListOfDefs("Results");

@@ -16,7 +16,7 @@ namespace gfxgen::gen {
 using llvm::Record;
 
 /// Instruction sets, features, units, families and traits, one bit each.
-using Conditions = std::bitset<320>;
+using Conditions = std::bitset<384>;
 
 struct Requirement {
   Conditions When, Unless;

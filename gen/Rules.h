@@ -14,7 +14,7 @@ namespace gfxgen::gen {
 /// A bit for each processor, by its index.
 using ProcessorSet = uint64_t;
 
-constexpr size_t MaxArguments = 10; ///< And names in a pattern.
+constexpr size_t MaxArguments = 12; ///< And names in a pattern.
 
 struct Pattern {
   const Record *Operation = nullptr; ///< Null for a leaf.

@@ -13,9 +13,9 @@ def TheVcc : Registers<VCC.Number, 2>;
 def TheExec : Registers<EXEC.Number, 2>;
 def TheM0 : Registers<M0.Number, 1>;
 def TheMode : Registers<MODE.Number, 1>;
-def AnyVector : Registers<V0.Number, 512>;
-def TheVgprs : Registers<V0.Number, 256>;
-def TheAgprs : Registers<A0.Number, 256>;
+def AnyVector : Registers<V0.Number, !add(V0.Size, A0.Size)>;
+def TheVgprs : Registers<V0.Number, V0.Size>;
+def TheAgprs : Registers<A0.Number, A0.Size>;
 
 class Each<list<Unit> units, Touch touch = Regardless> {
   list<Any> Of = !foreach(unit, units, Any<[unit], touch>);

@@ -29,6 +29,8 @@ def WriteLane : Job<Binary # [Old], V_WRITELANE_B32>;
 def VectorSelect : Job<Binary # [MaskIn], V_CNDMASK_B32>;
 let IsOptional = true in {
   def VectorPairMove : Job<Unary, V_MOV_B64>;
+  def ScalarLiteralMove : Job<Binary, S_MOV_B64_LITERAL>; // The low dword, then the high one.
+  def VectorLiteralMove : Job<Binary, V_MOV_B64_LITERAL>;
   def PackedMove : Job<Binary, V_PK_MOV_B32>; // A dword of each source.
   def VectorSwap : Job<[Dst, Src0, Old, Src1], V_SWAP_B32>;
   def AgprRead : Job<Unary, V_ACCVGPR_READ_B32>;
@@ -92,6 +94,7 @@ def WaitForAll : Job<[Imm], S_WAITCNT> { let IsOptional = true; } // With zero.
 def Nop : Job<[Imm], S_NOP>;
 let IsOptional = true in {
   def Clause : Job<[Imm], S_CLAUSE>;
+  def SetPages : Job<[Imm], S_SET_VGPR_MSB>;
   def Delay : Job<[Imm], S_DELAY_ALU>;
 }
 

@@ -21,18 +21,18 @@ class Spread<int size, list<Modifier> modifiers = []> : DataType<"Tuple", size, 
 def AnySize : Dwords<0>;
 def Immediate : DataType<"Immediate", 1>;
 
-def Dst : Role;
+def Dst : Role, PagedBy<3>;
 def MaskOut : Role; // The result of a comparison, or a carry.
-def Src0 : Role;
-def Src1 : Role;
-def Src2 : Role;
+def Src0 : Role, PagedBy<0>;
+def Src1 : Role, PagedBy<1>;
+def Src2 : Role, PagedBy<2>;
 def Src3 : Role;
 def Src4 : Role;
 def MaskIn : Role;
 def Old : Role;     // What the result holds where it is not written.
 def Imm : Role;
 def Destination : Role; // Of a branch or an export.
-def VAddr : MemoryRole; // Of a scalar load, the register offset.
+def VAddr : MemoryRole, PagedBy<0>; // Of a scalar load, the register offset.
 def SAddr : MemoryRole; // Of a buffer access, the scalar offset.
 def Offset : MemoryRole;
 def Resource : MemoryRole;
@@ -40,8 +40,8 @@ def Sampler : MemoryRole;
 def DMask : MemoryRole;
 def Dim : MemoryRole;
 def DataFormat : MemoryRole;
-def Data : MemoryRole;
-def Data1 : MemoryRole;
+def Data : MemoryRole, PagedBy<1>;
+def Data1 : MemoryRole, PagedBy<2>;
 def Control : Role;
 def RowMask : Role;
 def BankMask : Role;

@@ -2,8 +2,16 @@
 
 def S0 : RegisterFile<"s", 0, 106, [GFX9<0>]>;
 def TTMP0 : RegisterFile<"ttmp", 108, 16, [GFX9<108>]>;
-def V0 : RegisterFile<"v", 256, 256, [GFX9<256>]>;
-def A0 : RegisterFile<"a", 512, 256, [GFX908<256>]>;
+def V0 : RegisterFile<"v", 256, 1024, [GFX9<256>]>;
+def A0 : RegisterFile<"a", 1280, 256, [GFX908<256>]>;
+
+// A field names a vector register within a page. The job SetPages chooses a page for each of
+// four fields, and also says which they were before (CDNA5 ISA 3.3.2.3).
+def VgprsInPage : HardwareConstant<256>;
+def BitsOfPage : HardwareConstant<2>;
+def PageBits : HardwareConstant<0xff>;
+def EarlierPageBits : HardwareConstant<0xff00>;
+def PagesInMode : HardwareConstant<0xff000>;
 
 def VCC : Register<"vcc", 106, 2, [GFX9<106>]>;
 def M0 : Register<"m0", 124, 1, [GFX9<124>, GFX11<125>]>;

@@ -21,6 +21,7 @@ private:
     Insts.push_back(MF.create(Op, Def, Sources));
     Insts.back()->Location = Location;
   }
+  bool joinLiterals(Operand To, Operand Low, Operand High);
   bool widenLastMove(Operand To, Operand From);
   void moveWord(Operand To, Operand From);
   void expandCopy(Operand To, Operand From);
@@ -40,6 +41,18 @@ private:
   uint32_t Location = 0;
 };
 
+/// Two inline constants are shorter than a literal of 64 bits.
+bool Applier::joinLiterals(Operand To, Operand Low, Operand High) {
+  const Job Move = MF.bankOf(To) == Bank::Scalar ? Job::ScalarLiteralMove
+                                                 : Job::VectorLiteralMove;
+  if (!Machine.has(Move) || (Target::isInlineConstant(Low, OperandType::B32) &&
+                             Target::isInlineConstant(High, OperandType::B32)))
+    return false;
+  Insts.pop_back();
+  add(Move, To, {Low, High});
+  return true;
+}
+
 /// Makes one move of a pair out of the last instruction and this.
 bool Applier::widenLastMove(Operand To, Operand From) {
   if (Insts.empty() || Insts.back() != LastMove || To.Value % 2 == 0 ||
@@ -47,6 +60,8 @@ bool Applier::widenLastMove(Operand To, Operand From) {
     return false;
   Operand Pair = (*LastMove)[1];
   Pair.Size = 2;
+  if (Pair.isImm() && joinLiterals(Operand::phys(To.Value - 1, 2), Pair.slice(0), From))
+    return true;
   if (Pair.slice(1) != From || (Pair.isPhys() && Pair.Value % 2))
     return false;
   To = Operand::phys(To.Value - 1, 2);

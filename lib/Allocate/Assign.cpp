@@ -3,6 +3,10 @@
 
 #include "Allocate/Assign.h"
 
+#include "Target/Form.h"
+
+#include "llvm/ADT/BitVector.h"
+
 #include <numeric>
 
 using namespace llvm;
@@ -33,13 +37,33 @@ void sortBy(std::vector<Turn> &Turns, uint32_t Turn::*Key, uint32_t NumKeys) {
   Turns = std::move(Sorted);
 }
 
-class BankAssigner {
+/// The leaders that must lie in the first page: inline assembly names no other,
+/// and neither do some fields.
+BitVector findUnpagedGroups(const Groups &All) {
+  const MachineFunction &MF = All.MF;
+  BitVector Found(MF.Registers.size());
+  for (const MachineBlock &Block : MF.Blocks)
+    for (const Inst *I : Block.Insts)
+      for (const auto [Index, Op] : enumerate(I->operands()))
+        if (Op.isVirt() &&
+            (I->Op == Opcode::INLINE_ASM ||
+             any_of(formsOf(MF.Machine.info(I->Op)), [&, At = Index](const Form &F) {
+               return F.IsGeneral && At < F.NumOperands &&
+                      F.operand(At).Page == FormOperand::Unpaged;
+             }))) {
+          const auto [Leader, Offset] = All.memberOf(Op.Value);
+          Found.set(Leader);
+        }
+  return Found;
+}
+
+template <typename Set> class BankAssigner {
 public:
   BankAssigner(const Groups &All, const BankRules &Rules,
                std::vector<uint16_t> &Assigned)
       : All(All), MF(All.MF), Live(All.Live), Rules(Rules), Assigned(Assigned),
-        CalleeSaved(Rules.CalleeSaved),
-        Taken(Live.BlockStarts.back(), Rules.Reserved.endOfAbsent()),
+        CalleeSaved(Rules.CalleeSaved.start<Set>()),
+        Taken(Live.BlockStarts.back(), Reserved.endOfAbsent()),
         FirstHint(MF.Registers.size()), Hints(1) {}
   SmallVector<uint32_t> run();
 
@@ -69,14 +93,18 @@ private:
   const BankRules &Rules;
   std::vector<uint16_t> &Assigned;
   const bool HasProducts = Live.HasProducts && Rules.File != Bank::Scalar;
-  BankSet CalleeSaved;
-  LiveRegMatrix Taken;
+  static constexpr bool HasPages = Set::Size > PageSet::Size;
+  const Set Reserved = Rules.Reserved.start<Set>();
+  Set CalleeSaved;
+  LiveRegMatrix<Set> Taken;
+  const BitVector Unpaged = HasPages ? findUnpagedGroups(All) : BitVector();
   const Segment Everywhere{0, Live.BlockStarts.back(), 0};
   std::vector<uint32_t> FirstHint;
   std::vector<Hint> Hints;
 };
 
-void BankAssigner::addHints(const Liveness::Copy &Pair) {
+template <typename Set>
+void BankAssigner<Set>::addHints(const Liveness::Copy &Pair) {
   if (MF.bankOf(Pair.To) != Rules.File || MF.bankOf(Pair.From) != Rules.File)
     return;
   auto [To, ToAt] = All.memberOf(Pair.To.Value);
@@ -92,12 +120,14 @@ void BankAssigner::addHints(const Liveness::Copy &Pair) {
 
 /// Factors come and go in tuples, which need the space that the lasting values
 /// leave to be in one piece.
-bool BankAssigner::isShortLived(Point Start, Point End) const {
+template <typename Set>
+bool BankAssigner<Set>::isShortLived(Point Start, Point End) const {
   const auto Next = upper_bound(Live.BlockStarts, Start);
   return End <= *Next && 2 * (End - Start) < *Next - Next[-1];
 }
 
-std::vector<Turn> BankAssigner::order() const {
+template <typename Set>
+std::vector<Turn> BankAssigner<Set>::order() const {
   std::vector<Turn> Turns;
   Turns.reserve(MF.Registers.size());
   for (auto [Leader, Reg] : enumerate(MF.Registers)) {
@@ -118,6 +148,8 @@ std::vector<Turn> BankAssigner::order() const {
     uint32_t Rank = Reg.Size > 2 ? 3 : Reg.Size > 1 ? 4 : 5;
     if (HasProducts)
       Rank += (isShortLived(Start, End) ? 4 : 0) - (Reg.Size >= LongTuple);
+    if (HasPages && Unpaged[Leader])
+      Rank = 2;
     if (Reg.isFixed() || Reg.HoldsLanes || ArrivesInPlace)
       Rank = !Reg.isFixed();
     Turns.emplace_back() = {Rank, Start, uint32_t(Leader)};
@@ -127,7 +159,8 @@ std::vector<Turn> BankAssigner::order() const {
   return Turns;
 }
 
-bool BankAssigner::isFree(uint32_t Leader, unsigned Reg) const {
+template <typename Set>
+bool BankAssigner<Set>::isFree(uint32_t Leader, unsigned Reg) const {
   for (unsigned Word = 0; Word != MF.Registers[Leader].Size; ++Word)
     for (const Segment &Span : segmentsOf(Leader, Word))
       if (!Taken.isFree(Span, Reg + Word))
@@ -135,16 +168,19 @@ bool BankAssigner::isFree(uint32_t Leader, unsigned Reg) const {
   return true;
 }
 
-unsigned BankAssigner::choose(uint32_t Leader) {
+template <typename Set>
+unsigned BankAssigner<Set>::choose(uint32_t Leader) {
   const VirtualRegister &Reg = MF.Registers[Leader];
   const unsigned Align =
       MF.Machine.tupleAlignment(Rules.File == Bank::Scalar, Reg.Size);
   // Most registers are ruled out all at once, and most others by one point.
-  BankSet Blocked, Costly;
+  Set Blocked, Costly;
   Point Probe = 0;
   unsigned ProbedWord = 0;
   for (unsigned Word = Reg.Size; Word--;) {
-    BankSet Found = Rules.Reserved;
+    Set Found = Reserved;
+    if (HasPages && Unpaged[Leader])
+      std::fill(Found.Words.begin() + PageSet::Size / 64, Found.Words.end(), ~0ULL);
     if (Rules.File == Bank::Scalar && Reg.Size > 2)
       Found.add(reg::VCC); // It is no part of a numbered tuple.
     if (ArrayRef<Segment> Own = segmentsOf(Leader, Word); !Own.empty()) {
@@ -162,7 +198,7 @@ unsigned BankAssigner::choose(uint32_t Leader) {
     const Hint &Each = Hints[Index];
     const unsigned Wanted =
         Assigned[Each.Partner] + Each.Distance - Rules.First;
-    if (Assigned[Each.Partner] != Unassigned && Wanted < BankSet::Size &&
+    if (Assigned[Each.Partner] != Unassigned && Wanted < Set::Size &&
         !(Wanted & (Align - 1)) && !Blocked.has(Wanted) && IsFree(Wanted))
       return Wanted;
   }
@@ -175,15 +211,16 @@ unsigned BankAssigner::choose(uint32_t Leader) {
   // Long tuples leave no gaps between them if they start at round numbers.
   if (Reg.Size % LongTuple == 0 && HasProducts)
     if (const unsigned Round = Costly.firstAbsent(LongTuple, IsFree);
-        Round != BankSet::Size)
+        Round != Set::Size)
       return Round;
   const unsigned Cheap = Costly.firstAbsent(Align, IsFree);
   const bool IsVcc = Rules.File == Bank::Scalar && Cheap >= reg::VCC;
-  return Cheap != BankSet::Size && !IsVcc ? Cheap
+  return Cheap != Set::Size && !IsVcc ? Cheap
                                           : Blocked.firstAbsent(Align, IsFree);
 }
 
-void BankAssigner::take(uint32_t Leader, unsigned Reg) {
+template <typename Set>
+void BankAssigner<Set>::take(uint32_t Leader, unsigned Reg) {
   Assigned[Leader] = Rules.First + Reg;
   for (unsigned Word = 0; Word != MF.Registers[Leader].Size; ++Word, ++Reg) {
     for (const Segment &Span : segmentsOf(Leader, Word))
@@ -192,20 +229,21 @@ void BankAssigner::take(uint32_t Leader, unsigned Reg) {
   }
 }
 
-SmallVector<uint32_t> BankAssigner::run() {
+template <typename Set>
+SmallVector<uint32_t> BankAssigner<Set>::run() {
   // The latest hint is tried first.
   for (const auto *List : {&Live.Preferences, &Live.Copies})
     for (const Liveness::Copy &Pair : *List)
       addHints(Pair);
   for (auto [At, Index] : Live.Calls)
-    Taken.take(At, BankSet::of(MF.Calls[Index].Clobbered, Rules.First));
+    Taken.take(At, Set::of(MF.Calls[Index].Clobbered, Rules.First));
 
   SmallVector<uint32_t> Failed;
   for (const auto [Rank, Start, Leader] : order()) {
     const unsigned Fixed = MF.Registers[Leader].Fixed;
     const unsigned Reg =
         Fixed == Unassigned ? choose(Leader) : Fixed - Rules.First;
-    if (Reg == BankSet::Size)
+    if (Reg == Set::Size)
       Failed.push_back(Leader);
     else
       take(Leader, Reg);
@@ -221,7 +259,9 @@ SmallVector<uint32_t> assignBank(const Groups &All, const BankRules &Rules,
         return Reg.File == Rules.File;
       }))
     return {};
-  return BankAssigner(All, Rules, Assigned).run();
+  if (Rules.File == Bank::Vector && All.MF.Info.MaxVgprs > PageSet::Size)
+    return BankAssigner<BankSet>(All, Rules, Assigned).run();
+  return BankAssigner<PageSet>(All, Rules, Assigned).run();
 }
 
 } // namespace gfxgen

@@ -162,7 +162,7 @@ void FrameBuilder::planSaves() {
   RegisterSet Kept = Written;
   for (const CallSite &Site : MF.Calls)
     Kept |= Site.Clobbered;
-  Kept &= MF.preserved();
+  Kept &= MF.preserved() & RegisterSet().set() << reg::V0;
   // Lanes were reserved for preserved arguments too, which may be only read.
   const size_t Holders =
       divideCeil(Found.LanesTaken + scalarsToSave(MF, Written).count(),
@@ -194,8 +194,10 @@ void FrameBuilder::planSaves() {
           if (MF.bankOf(Def) == Bank::Vector)
             SaveInactive(Def.Value, Def.Size);
   for (unsigned Reg = reg::V0; Reg != Kept.size() && Kept.any(); ++Reg)
-    if (Kept[Reg])
+    if (Kept[Reg]) {
+      Kept.reset(Reg);
       Saves.push_back({Reg, uint32_t(MF.addFrameObject(4, 4))});
+    }
 }
 
 unsigned FrameBuilder::findTemporaries() {

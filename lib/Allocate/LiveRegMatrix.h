@@ -10,31 +10,36 @@
 
 namespace gfxgen {
 
-/// A set of one bank's registers.
-struct BankSet {
-  static constexpr unsigned Size = reg::A0 - reg::V0;
+/// A set of the first Count registers of one bank.
+template <unsigned Count> struct BankBits {
+  static constexpr unsigned Size = Count;
   std::array<uint64_t, Size / 64> Words{};
 
-  static BankSet of(const RegisterSet &All, unsigned First) {
-    BankSet Part;
+  static BankBits of(const RegisterSet &All, unsigned First) {
+    BankBits Part;
     const auto Whole =
         std::bit_cast<std::array<uint64_t, RegisterSet().size() / 64>>(All);
-    std::copy_n(&Whole[First / 64], Part.Words.size(), Part.Words.begin());
+    std::copy_n(&Whole[First / 64], std::min(Part.Words.size(), Whole.size() - First / 64), Part.Words.begin());
+    return Part;
+  }
+  template <typename Smaller> Smaller start() const {
+    Smaller Part;
+    std::copy_n(Words.begin(), Part.Words.size(), Part.Words.begin());
     return Part;
   }
   bool has(unsigned Reg) const { return Words[Reg / 64] >> Reg % 64 & 1; }
   void add(unsigned Reg) { Words[Reg / 64] |= uint64_t(1) << Reg % 64; }
   void remove(unsigned Reg) { Words[Reg / 64] &= ~(uint64_t(1) << Reg % 64); }
-  BankSet &operator|=(const BankSet &Other) {
+  BankBits &operator|=(const BankBits &Other) {
     for (unsigned Index = 0; Index != Words.size(); ++Index)
       Words[Index] |= Other.Words[Index];
     return *this;
   }
   /// The registers that are Distance, below 64, before one of these or the end.
-  BankSet movedDown(unsigned Distance) const {
+  BankBits movedDown(unsigned Distance) const {
     if (!Distance)
       return *this;
-    BankSet Moved;
+    BankBits Moved;
     for (unsigned Index = 0; Index != Words.size(); ++Index)
       Moved.Words[Index] =
           Words[Index] >> Distance |
@@ -43,10 +48,10 @@ struct BankSet {
     return Moved;
   }
   unsigned count() const {
-    unsigned Count = 0;
+    unsigned Sum = 0;
     for (uint64_t Word : Words)
-      Count += std::popcount(Word);
-    return Count;
+      Sum += std::popcount(Word);
+    return Sum;
   }
   /// One more than the highest register that is not in the set.
   unsigned endOfAbsent() const {
@@ -70,7 +75,11 @@ struct BankSet {
   }
 };
 
-class LiveRegMatrix {
+using BankSet = BankBits<reg::A0 - reg::V0>;
+/// Enough for most functions, and quicker.
+using PageSet = BankBits<hw::VgprsInPage>;
+
+template <typename Set> class LiveRegMatrix {
 public:
   /// Registers from NumRegs on are not recorded, and must not be asked about.
   LiveRegMatrix(Point NumPoints, unsigned NumRegs)
@@ -78,7 +87,7 @@ public:
         Words(Full.size() * NumRegs) {}
 
   /// Some of the registers that are taken at a point: those of long lives.
-  const BankSet &takenAround(Point At) const { return Full[At / Run]; }
+  const Set &takenAround(Point At) const { return Full[At / Run]; }
   bool isTaken(Point At, unsigned Reg) const {
     return Words[size_t(At / Run) * NumRegs + Reg] >> At % Run & 1;
   }
@@ -96,7 +105,7 @@ public:
       return true;
     });
   }
-  void take(Point At, const BankSet &Regs) {
+  void take(Point At, const Set &Regs) {
     uint64_t *Row = Words.data() + size_t(At / Run) * NumRegs;
     for (unsigned Reg = 0; Reg != NumRegs; ++Reg)
       Row[Reg] |= uint64_t(Regs.has(Reg)) << At % Run;
@@ -117,7 +126,7 @@ private:
   }
 
   const unsigned NumRegs;
-  std::vector<BankSet> Full;   ///< By run: those taken at all of its points.
+  std::vector<Set> Full;   ///< By run: those taken at all of its points.
   std::vector<uint64_t> Words; ///< By run, then by register.
 };
 

@@ -210,6 +210,7 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
     Run("waits", insertWaits, *MF);
     Run("export-priority", setExportPriority, *MF);
     Run("hazards", fixHazards, *MF);
+    Run("pages", setPages, *MF);
     if (Opts.OptLevel)
       Run("hints", insertHints, *MF);
     Run("preload", addPreloadHeader, *MF);

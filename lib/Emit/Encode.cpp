@@ -180,7 +180,7 @@ bool Encoder::encodePair(const Inst &First, const Inst &Second) {
     pack(X, Bits);
     pack(Y, Bits);
     size_t Start = Words.size();
-    Words.append({Bits[0], Bits[1]});
+    Words.append(Bits, Bits + X.Chosen->Bytes / 4);
     if (X.Literal || Y.Literal)
       addLiteral(X.Literal ? X : Y);
     if (Text == TextKind::None)

@@ -37,6 +37,9 @@ void setExportPriority(MachineFunction &MF);
 /// stays open at a call, a return or the end of a shader part.
 void fixHazards(MachineFunction &MF);
 
+/// Chooses the pages of vector registers, where a field cannot name them all.
+llvm::Error setPages(MachineFunction &MF);
+
 /// Tells the hardware which results are needed soon, and which loads belong
 /// together. Changes only the speed.
 void insertHints(MachineFunction &MF);

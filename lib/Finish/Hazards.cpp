@@ -62,7 +62,7 @@ class HazardFixer {
 public:
   HazardFixer(MachineFunction &MF, const Dependencies &Table, uint64_t Possible)
       : MF(MF), T(MF.Machine), Table(Table), Hazards(Table.hazards()),
-        Possible(Possible), Board(Possible) {
+        Possible(Possible), Board(T, Possible) {
     for (auto [Index, H] : enumerate(Hazards)) {
       OpenAtEntry |= H.OpenAtEntry ? bitOf(Index) : 0;
       Consuming |= H.Link == HazardLink::Consume ? Possible & bitOf(Index) : 0;
@@ -240,7 +240,7 @@ void HazardFixer::assumeOpen(uint64_t Which) {
   for (unsigned Hazard : Members(Which & Possible)) {
     const HazardInfo &H = Hazards[Hazard];
     Board.open(Hazard, Whole, H.Distance);
-    for (unsigned Reg = H.First; Reg != unsigned(H.First + H.Count); ++Reg)
+    for (unsigned Reg = H.First; Reg < unsigned(H.First + H.Count); Reg = Board.next(Reg))
       Board.open(Hazard, Reg, H.Distance);
   }
 }

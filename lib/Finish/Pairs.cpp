@@ -4,6 +4,7 @@
 
 #include "Finish/Finish.h"
 #include "Machine/Match.h"
+#include "Target/Dependencies.h"
 
 using namespace llvm;
 
@@ -35,16 +36,17 @@ bool isFence(const Target &T, const Inst &I) {
 /// A quick test that most instructions fail.
 bool isCandidate(const Target &T, const Inst &I) {
   return T.info(I.Op).CanPair && !I.Flags &&
-         none_of(I.operands(), [](Operand Op) { return Op.Mods; });
+         none_of(I.operands(), [](Operand Op) { return Op.Mods & ~mod::Neg; });
 }
 
 /// Moves a partner behind the first of Insts, and returns whether there is one.
 bool findPartner(const MachineFunction &MF, MutableArrayRef<Inst *> Insts) {
   const Inst &First = *Insts[0];
+  const bool HasLongForms = Dependencies(MF.Machine.processorIndex()).dual().back().Bytes;
   for (size_t Index = 1; Index != Insts.size(); ++Index) {
     const Inst &Second = *Insts[Index];
     if (isCandidate(MF.Machine, Second) &&
-        (First[0].Value ^ Second[0].Value) % 2 &&
+        (HasLongForms || (First[0].Value ^ Second[0].Value) % 2) &&
         all_of(Insts.slice(1, Index - 1),
                [&](const Inst *I) { return areIndependent(*I, Second); }) &&
         matchPair(MF, First, Second, [](const Match &, const Match &) {})) {

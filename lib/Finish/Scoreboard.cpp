@@ -8,16 +8,16 @@ using namespace llvm;
 
 namespace gfxgen {
 
-Scoreboard::Scoreboard(uint64_t Used)
-    : Used(Used), Channels(bit_width(Used)), Times(popcount(Used) * NumSlots) {
+Scoreboard::Scoreboard(const Target &T, uint64_t Used)
+    : Gap(reg::A0 - reg::V0 - T.limits().AddressableVgprs), Used(Used), Channels(bit_width(Used)), Times(size_t(popcount(Used)) * placeOf(NumSlots)) {
   Time *Next = Times.data();
   for (unsigned Index : Members(Used))
-    Channels[Index].Due = std::exchange(Next, Next + NumSlots);
+    Channels[Index].Due = std::exchange(Next, Next + placeOf(NumSlots));
 }
 
 void Scoreboard::inherit(unsigned Index, unsigned From, unsigned Ticks) {
   for (size_t At = 0, End = Opened.size(); At != End; ++At) {
-    unsigned Slot = Opened[At] - From * NumSlots;
+    unsigned Slot = Opened[At] - From * KeyStride;
     if (Slot < NumSlots && remaining(From, Slot, 1))
       open(Index, Slot, Ticks);
   }
@@ -30,16 +30,16 @@ void Scoreboard::restore(const State &Saved) {
     Channels[Index].BlockStart = Channels[Index].Clock;
   }
   for (Entry E : Saved)
-    open(E.Key / NumSlots, E.Key % NumSlots, E.Ticks);
+    open(E.Key / KeyStride, E.Key % KeyStride, E.Ticks);
 }
 
 void Scoreboard::save(State &Saved) {
   Saved.clear();
   if (!Live)
     return;
-  for (uint16_t Key : Opened)
-    if (unsigned Ticks = remaining(Key / NumSlots, Key % NumSlots, 1))
-      Saved.push_back({Key, uint16_t(Ticks)});
+  for (uint32_t Key : Opened)
+    if (unsigned Ticks = remaining(Key / KeyStride, Key % KeyStride, 1))
+      Saved.push_back({Key, Ticks});
   sort(Saved, [](Entry A, Entry B) { return A.Key < B.Key; });
   // A slot that was closed alone may have been opened again.
   Saved.erase(unique(Saved, [](Entry A, Entry B) { return A.Key == B.Key; }),
@@ -57,7 +57,7 @@ bool Scoreboard::merge(State &Into, const State &From, State &Scratch) {
     unsigned Known =
         Old != Into.end() && Old->Key == New.Key ? Old++->Ticks : 0;
     Changed |= New.Ticks > Known;
-    Scratch.push_back({New.Key, std::max<uint16_t>(New.Ticks, Known)});
+    Scratch.push_back({New.Key, std::max<uint32_t>(New.Ticks, Known)});
   }
   if (Changed) {
     Scratch.append(Old, std::as_const(Into).end());

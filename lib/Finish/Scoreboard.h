@@ -35,7 +35,12 @@ public:
   static constexpr unsigned FirstFreeSlot = RegisterSet().size();
   static constexpr unsigned NumSlots = FirstFreeSlot + 40;
 
-  explicit Scoreboard(uint64_t Used);
+  Scoreboard(const Target &T, uint64_t Used);
+
+  /// Skips the vector registers that the processor lacks, which have no slots.
+  unsigned next(unsigned Slot) const {
+    return ++Slot == reg::A0 - Gap ? reg::A0 : Slot;
+  }
 
   /// The channels in which something may be open.
   uint64_t live() const { return Live; }
@@ -44,8 +49,8 @@ public:
   unsigned remaining(unsigned Index, unsigned First, unsigned Count) const {
     const Channel &C = Channels[Index];
     Time Last = 0;
-    for (unsigned Slot = First; Slot != First + Count; ++Slot)
-      Last = std::max(Last, C.Due[Slot]);
+    for (unsigned At = placeOf(First), End = placeOf(First + Count); At < End; ++At)
+      Last = std::max(Last, C.Due[At]);
     return C.remaining(Last);
   }
   /// The same for all slots.
@@ -56,10 +61,11 @@ public:
   /// Opens a slot for at least that many ticks.
   void open(unsigned Index, unsigned Slot, unsigned Ticks) {
     Channel &C = Channels[Index];
-    if (C.Due[Slot] <= C.BlockStart)
-      Opened.push_back(Index * NumSlots + Slot);
-    C.Due[Slot] = std::max(C.Due[Slot], C.Clock + Ticks);
-    C.Latest = std::max(C.Latest, C.Due[Slot]);
+    Time &Due = C.Due[placeOf(Slot)];
+    if (Due <= C.BlockStart)
+      Opened.push_back(Index * KeyStride + Slot);
+    Due = std::max(Due, C.Clock + Ticks);
+    C.Latest = std::max(C.Latest, Due);
     Live |= uint64_t(1) << Index;
   }
   /// Opens every slot that is open in another channel.
@@ -76,7 +82,7 @@ public:
       closeAll(Index);
   }
   void closeSlot(unsigned Index, unsigned Slot) {
-    Channels[Index].Due[Slot] = 0;
+    Channels[Index].Due[placeOf(Slot)] = 0;
   }
   void closeAll(unsigned Index) {
     Channel &C = Channels[Index];
@@ -103,19 +109,23 @@ private:
     }
   };
   struct Entry {
-    uint16_t Key; ///< The channel and the slot.
-    uint16_t Ticks;
+    uint32_t Key : 17; ///< The channel and the slot.
+    uint32_t Ticks : 15;
   };
+  static constexpr unsigned KeyStride = 2048;
+  static_assert(NumSlots <= KeyStride);
   using State = llvm::SmallVector<Entry, 0>;
 
+  unsigned placeOf(unsigned Slot) const { return Slot < reg::A0 ? Slot : Slot - Gap; }
   void restore(const State &Saved);
   void save(State &Saved);
   static bool merge(State &Into, const State &From, State &Scratch);
 
+  unsigned Gap;
   uint64_t Used, Live = 0;
   llvm::SmallVector<Channel, 16> Channels;
   std::vector<Time> Times;
-  llvm::SmallVector<uint16_t, 64> Opened; ///< Since the block began.
+  llvm::SmallVector<uint32_t, 64> Opened; ///< Since the block began.
 };
 
 /// How a function is left at an instruction.

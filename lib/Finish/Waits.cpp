@@ -99,7 +99,7 @@ private:
 WaitInserter::WaitInserter(MachineFunction &MF)
     : MF(MF), T(MF.Machine), Table(T.processorIndex()),
       Counters(Table.counters()), Queues(Table.queues()),
-      Board((uint64_t(1) << Queues.size()) - 1) {
+      Board(T, (uint64_t(1) << Queues.size()) - 1) {
   Limits.fill(NoWait);
   for (const CounterInfo &Counter : Counters)
     Carried |= Counter.CarriedIn;
@@ -179,7 +179,7 @@ void WaitInserter::requireRegisters(const Inst *Except) {
   for (Operand Op : Except->uses())
     for (unsigned Part = 0; Op.isPhys() && Part != Op.Size; ++Part)
       Spared.set(Op.Value + Part);
-  for (unsigned Reg = 0; Board.live() && Reg != Spared.size(); ++Reg)
+  for (unsigned Reg = 0; Board.live() && Reg != Spared.size(); Reg = Board.next(Reg))
     if (!Spared[Reg])
       requireSlots(~0ULL, Reg, 1);
 }

@@ -56,7 +56,7 @@ struct SizedType {
 };
 
 struct OperationInfo {
-  static constexpr unsigned MaxArgs = 10;
+  static constexpr unsigned MaxArgs = 12;
   uint16_t NameOffset;
   uint16_t Properties;
   uint8_t LeadingZeros;

@@ -9,7 +9,7 @@ unsigned classifyPhysical(unsigned Number) {
   if (Number >= reg::A0)
     return accept::Agpr;
   if (Number >= reg::V0)
-    return accept::Vgpr | (Number < reg::V0 + 128 ? accept::LowVgpr : 0);
+    return accept::Vgpr | (Number % hw::VgprsInPage < 128 ? accept::LowVgpr : 0);
   return accept::Sgpr | (Number == reg::VCC ? accept::Vcc : 0);
 }
 
@@ -98,9 +98,9 @@ bool Match::tryForm(const Form &F) {
   return true;
 }
 
-bool Match::tryForms(DualSlot Slot, unsigned MaxBytes) {
+bool Match::tryForms(DualSlot Slot, unsigned MaxBytes, unsigned MinBytes) {
   for (const Form &F : formsOf(*Info))
-    if (F.Slot == Slot && F.Bytes <= MaxBytes && tryForm(F))
+    if (F.Slot == Slot && F.Bytes <= MaxBytes && F.Bytes >= MinBytes && tryForm(F))
       return true;
   return false;
 }
@@ -125,13 +125,13 @@ bool Match::choose(const Target &T) {
   return Found && tryForm(*OwnForm);
 }
 
-bool Match::chooseHalf(const Target &T, DualSlot Slot) {
-  if (tryForms(Slot, 8))
+bool Match::chooseHalf(const Target &T, DualSlot Slot, unsigned Bytes) {
+  if (tryForms(Slot, Bytes, Bytes))
     return true;
   if (!Info->CanSwap)
     return false;
   exchangeSources(T.info(Info->Swapped));
-  return tryForms(Slot, 8);
+  return tryForms(Slot, Bytes, Bytes);
 }
 
 bool Match::mirrorHalf(const Target &T) {
@@ -139,10 +139,32 @@ bool Match::mirrorHalf(const Target &T) {
     return false;
   const InstrInfo &Own = *Info;
   exchangeSources(T.info(Own.Swapped));
-  if (tryForms(Chosen->Slot, 8))
+  if (tryForms(Chosen->Slot, Chosen->Bytes, Chosen->Bytes))
     return true;
   exchangeSources(Own);
   return false;
+}
+
+std::optional<PageChoice> Match::pages(PageChoice Others) const {
+  for (unsigned Index = 0; Index != Chosen->NumOperands; ++Index) {
+    const unsigned Place = Chosen->operand(Index).Page;
+    if (!(Operands[Index].Classes & accept::Vgpr) ||
+        Place == FormOperand::NoField)
+      continue;
+    const unsigned Page = (Operands[Index].Op.Value - reg::V0) / hw::VgprsInPage;
+    if (Place == FormOperand::Unpaged) {
+      if (Page)
+        return std::nullopt;
+      continue;
+    }
+    const unsigned Shift = Place * hw::BitsOfPage;
+    const uint32_t Field = llvm::maskTrailingOnes<uint32_t>(hw::BitsOfPage) << Shift;
+    if ((Others.Pages ^ Page << Shift) & Others.Fields & Field)
+      return std::nullopt;
+    Others.Pages |= Page << Shift;
+    Others.Fields |= Field;
+  }
+  return Others;
 }
 
 bool isReadAfterMaskResult(const MachineFunction &MF, const Inst &I,

@@ -21,6 +21,12 @@ struct MatchedOperand {
   uint16_t Code;    ///< In a source field.
 };
 
+/// Pages of vector registers, as the operand of Job::SetPages has them.
+struct PageChoice {
+  uint32_t Pages = 0;
+  uint32_t Fields = 0; ///< The bits of Pages that matter.
+};
+
 struct Match {
   static constexpr unsigned MaxOperands = 20;
 
@@ -43,15 +49,17 @@ struct Match {
   /// Takes the shortest form, or returns false.
   bool choose(const Target &T);
   /// Takes the form for one half of a dual instruction, or returns false.
-  bool chooseHalf(const Target &T, DualSlot Slot);
+  bool chooseHalf(const Target &T, DualSlot Slot, unsigned Bytes);
   /// Exchanges the sources of a half, if its mirror has a form for them.
   bool mirrorHalf(const Target &T);
   unsigned bytes() const { return Chosen->Bytes + (Literal ? 4 : 0); }
   /// The number that a field holds, before it is shifted and cut.
   uint32_t valueOf(const Field &F) const;
+  /// Adds to Others the pages that the chosen form needs, if they agree.
+  std::optional<PageChoice> pages(PageChoice Others = {}) const;
 
 private:
-  bool tryForms(DualSlot Slot, unsigned MaxBytes);
+  bool tryForms(DualSlot Slot, unsigned MaxBytes, unsigned MinBytes = 0);
   void exchangeSources(const InstrInfo &Mirror);
 };
 

@@ -33,6 +33,13 @@ bool banksDiffer(const DualLimits &Dual, const Match &X, const Match &Y) {
   return true;
 }
 
+bool sharePages(const Target &T, const Match &X, const Match &Y) {
+  if (!T.has(Job::SetPages))
+    return true;
+  const std::optional<PageChoice> Pages = X.pages();
+  return Pages && Y.pages(*Pages);
+}
+
 /// The encoding has room for one literal.
 bool scalarsFit(const DualLimits &Dual, const Match &X, const Match &Y) {
   if (X.Literal && Y.Literal && *X.Literal != *Y.Literal)
@@ -66,10 +73,10 @@ bool tryOrder(const MachineFunction &MF, const DualLimits &Dual,
   if (Dual.XSparesY && readsResultOf(Second, First))
     return false;
   Match X(MF, First), Y(MF, Second);
-  if (!X.chooseHalf(T, DualSlot::X) || !Y.chooseHalf(T, DualSlot::Y) ||
+  if (!X.chooseHalf(T, DualSlot::X, Dual.Bytes) || !Y.chooseHalf(T, DualSlot::Y, Dual.Bytes) ||
       !scalarsFit(Dual, X, Y))
     return false;
-  auto Fits = [&] { return banksDiffer(Dual, X, Y); };
+  auto Fits = [&] { return banksDiffer(Dual, X, Y) && sharePages(T, X, Y); };
   if (!Fits() && !(X.mirrorHalf(T) && Fits()) && !(Y.mirrorHalf(T) && Fits()))
     return false;
   Visit(X, Y);
@@ -81,15 +88,15 @@ bool tryOrder(const MachineFunction &MF, const DualLimits &Dual,
 bool matchPair(const MachineFunction &MF, const Inst &First, const Inst &Second,
                PairVisitor Visit) {
   const Target &T = MF.Machine;
-  const DualLimits &Dual = Dependencies(T.processorIndex()).dual();
   // Both halves read before either writes, so the second must not need the
   // first.
   if (!T.info(First.Op).CanPair || !T.info(Second.Op).CanPair ||
-      inOneBank(First[0].Value, Second[0].Value, Dual.ResultBanks) ||
-      readsResultOf(Second, First))
+      First[0].overlaps(Second[0]) || readsResultOf(Second, First))
     return false;
-  return tryOrder(MF, Dual, First, Second, Visit) ||
-         tryOrder(MF, Dual, Second, First, Visit);
+  return llvm::any_of(Dependencies(T.processorIndex()).dual(), [&](const DualLimits &Dual) {
+    return Dual.Bytes && !inOneBank(First[0].Value, Second[0].Value, Dual.ResultBanks) &&
+           (tryOrder(MF, Dual, First, Second, Visit) || tryOrder(MF, Dual, Second, First, Visit));
+  });
 }
 
 } // namespace gfxgen

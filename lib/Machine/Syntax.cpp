@@ -1,6 +1,7 @@
 #include "Machine/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <charconv>
@@ -27,13 +28,16 @@ void printHex(raw_ostream &OS, uint32_t Value) {
   printNumber<16>(OS << "0x", Value);
 }
 
-/// Writes Template with Value in place of "{}" or "{x}".
+/// Writes Template with Value in place of "{}", "{x}" or "{8}".
 void fill(raw_ostream &OS, const char *Template, int32_t Value) {
   for (; *Template; ++Template) {
     if (*Template != '{') {
       OS << *Template;
     } else if (*++Template == 'x') {
       printHex(OS, Value);
+      ++Template;
+    } else if (*Template == '8') {
+      OS << format_hex_no_prefix(uint32_t(Value), 8);
       ++Template;
     } else {
       printNumber(OS, Value);
@@ -64,6 +68,15 @@ void printFormatted(raw_ostream &OS, unsigned Index, uint32_t Value,
     Print(Format.Otherwise, Value);
 }
 
+/// Assembly names a register within its page.
+void printInPage(raw_ostream &OS, unsigned Number, unsigned Size) {
+  if (Number < reg::V0 + hw::VgprsInPage || Number >= reg::A0)
+    return printRegister(OS, Number, Size);
+  printRegister(OS, reg::V0 + (Number - reg::V0) % hw::VgprsInPage, Size);
+  printRegister(OS << " /*", Number, Size);
+  OS << "*/";
+}
+
 class InstPrinter {
 public:
   InstPrinter(raw_ostream &OS, const Match &M, ReferencePrinter PrintReference)
@@ -85,6 +98,8 @@ private:
 };
 
 void InstPrinter::separate(FieldLayout Layout) {
+  if (Layout == FieldLayout::Joined)
+    return;
   bool IsOperand = Layout != FieldLayout::Named;
   if (IsOperand && AfterOperand)
     OS << ',';
@@ -95,7 +110,7 @@ void InstPrinter::separate(FieldLayout Layout) {
 void InstPrinter::printValue(unsigned Index) {
   auto [Op, Classes, Code] = M.Operands[Index];
   if (Op.isPhys())
-    printRegister(OS, Op.Value, M.Info->is(trait::IndexedByM0) ? 1 : Op.Size);
+    printInPage(OS, Op.Value, M.Info->is(trait::IndexedByM0) ? 1 : Op.Size);
   else if (!Op.isImm())
     PrintReference(Op);
   else if (Code == MatchedOperand::LiteralCode)

@@ -85,6 +85,7 @@ struct InstrDependencies {
 
 /// The strictest of a processor's DualLimit records; 0 stands for no limit.
 struct DualLimits {
+  uint8_t Bytes; ///< Of the encoding; 0 if the processor has none such.
   uint8_t ResultBanks, SourceBanks[3];
   uint8_t Scalars, SgprsOfHalf;
   bool XSparesY;
@@ -95,7 +96,7 @@ struct ProcessorDependencies {
   uint32_t FirstInstr;
   uint16_t FirstCounter, FirstQueue, FirstHazard;
   uint8_t NumCounters, NumQueues, NumHazards;
-  DualLimits Dual;
+  DualLimits Dual[2]; ///< Shortest first.
 };
 
 namespace tables {
@@ -127,7 +128,7 @@ public:
   std::span<const HazardInfo> hazards() const {
     return {tables::Hazards + Own.FirstHazard, Own.NumHazards};
   }
-  const DualLimits &dual() const { return Own.Dual; }
+  std::span<const DualLimits> dual() const { return Own.Dual; }
   static std::span<const HazardRole> roles(const InstrDependencies &Instr) {
     return {tables::HazardRoles + Instr.FirstRole, Instr.NumRoles};
   }

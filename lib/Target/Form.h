@@ -29,7 +29,7 @@ enum class FieldKind : uint8_t {
   Text
 };
 
-enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed, Grouped };
+enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed, Grouped, Joined };
 
 /// The half of a dual instruction that a form describes.
 enum class DualSlot : uint8_t { None, X, Y };
@@ -62,10 +62,12 @@ struct Field {
 };
 
 struct FormOperand {
+  static constexpr uint8_t Unpaged = 254, NoField = 255;
   uint16_t Accepts;
   uint16_t Mods;
   uint8_t Size; ///< Where the type leaves it open and the form does not.
   uint8_t SameAs;
+  uint8_t Page = NoField; ///< Which of the mode's pages its field counts in.
 };
 
 struct FormatPiece {

@@ -222,7 +222,7 @@ let Unless = [Gfx12] in {
 }
 
 class VbufferEncoding<Family family, int typed, Part format> : Encoding<family, 12, [
-    Const<26, 6, 0x31>, Op<14, 7>, Const<21, 1, typed>, SharedDataRegister<32, 0>,
+    Const<26, 6, 0x31>, Op<14, 7>, Const<21, 1, typed>, SharedDataRegister<32, 0>, PagedAs<Data, Dst>,
     Maybe<VAddr, 64, 8, [Vgpr], 0, "off">, Code<Resource, 41, 9, [Sgpr]>,
     Maybe<SAddr, 0, 7, [Sgpr], 0x7c, "null">, format, AddressModes<62, 63>,
     Unsigned<Offset, 72, 23, OffsetText>, Gfx12Policy, StatusBit<22>]> {

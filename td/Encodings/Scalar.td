@@ -21,6 +21,13 @@ def SOPC_Index : Encoding<SopcIndex, 4, [
     Const<23, 9, 0x17e>, Op<16, 7>, ScalarSource<Src0, 0>,
     Unsigned<Imm, 8, 4, Choices<[Piece<"gpr_idx(SRC0)", 1, 1>, Piece<"gpr_idx(DST)", 8, 8>]>, "Positional">]>;
 
+// A move of a 64-bit literal, whose dwords are Src0 and Src1.
+defvar WideLiteral = [Unsigned<Src1, 64, 32, Always<"lit64({x}">, "Positional">,
+                      Unsigned<Src0, 32, 32, Always<"{8})">, "Joined">];
+defvar WideLiteralCode = 254;
+def Sop1Literal : Family;
+def SOP1_Literal : Encoding<Sop1Literal, 12, Sop1Head # [Const<0, 8, WideLiteralCode>] # WideLiteral>;
+
 // Variants with a 16-bit constant in place of a literal.
 def SopkMove : Family;
 def SopkUpdate : Family;

@@ -48,6 +48,11 @@ def VOPC : ShortEncoding<Vopc,
     VopcHead # [Implied<MaskOut, Vcc>, AnySource<Src0, 0>, VgprSource<Src1, 9>]>, InVopc;
 def VOPCX : ShortEncoding<Vopcx, VopcHead # [AnySource<Src0, 0>, VgprSource<Src1, 9>]>, InVopc;
 
+def Vop1Literal : Family;
+def VOP1_Literal : Encoding<Vop1Literal, 12, Vop1Head # [Const<0, 9, WideLiteralCode>] # WideLiteral>, InVop1 {
+  let Suffix = "_e32";
+}
+
 // Variants of multiply-add: into the addend, or with a literal addend or factor.
 def VopAccumulate : Family;
 def VopAccumulateDot : Family;

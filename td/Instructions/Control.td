@@ -40,6 +40,9 @@ def S_WAIT_KMCNT : SOPP<SoppHex, [GFX12<0x47>]>;
 def S_WAIT_LOADCNT_DSCNT : SOPP<SoppHex, [GFX12<0x48>]>;
 def S_WAIT_STORECNT_DSCNT : SOPP<SoppHex, [GFX12<0x49>]>;
 
+// No base instruction set has this; Generations/ gives it a number.
+def S_SET_VGPR_MSB : SOPP<SoppHex, []>;
+
 // Hints.
 def S_DELAY_ALU : SOPP<SoppDelay, [GFX11<0x7>]>;
 def S_CLAUSE : SOPP<SoppHex, [GFX10<0x21>, GFX11<0x5>]>;

@@ -63,11 +63,15 @@ def : SecondHalfOnly<V_AND_B32, "and_b32", [GFX11<18>]>;
 
 defvar DualChapter = "RDNA3 ISA 7.6, RDNA4 ISA 7.8";
 
-def DualResults : DifferentBanks<"one result is even and the other odd", [Dst], 2>, Source<DualChapter>;
+def DualResults : DifferentBanks<"one result is even and the other odd", [Dst], 2>, Source<DualChapter> {
+  let Bytes = 8;
+}
 def DualSources : DifferentBanks<"each of four banks has one port for each source", [Src0, Src1], 4>,
                   Source<DualChapter>;
 def DualAddends : DifferentBanks<"the port of the addends tells only odd from even", [Src2], 2>,
-                  Source<DualChapter>;
+                  Source<DualChapter> {
+  let Bytes = 8;
+}
 def DualScalars : DualLimit<"two scalars in all, and one SGPR in each half">, Source<DualChapter> {
   let Scalars = 2;
   let SgprsOfHalf = 1;

@@ -56,6 +56,15 @@ let Encodings = VopSwapRows in {
   def V_PERMLANE32_SWAP_B32 : Exchange<[GFX950<0x19a>], [CrossesLanes, IsPermlane]>;
 }
 
+// No base instruction set has 64-bit literals; Generations/ gives these numbers.
+defvar LiteralHalves = [Bitfield<Src0>, Bitfield<Src1>];
+def S_MOV_B64_LITERAL : Instruction<SALU, Sop1Literal, [ScalarResult<B64>], LiteralHalves, []> {
+  let Mnemonic = "s_mov_b64";
+}
+def V_MOV_B64_LITERAL : Vector<Vop1Literal, [VectorResult<B64>], LiteralHalves, []> {
+  let Mnemonic = "v_mov_b64";
+}
+
 def InAgpr : Operand<Src0, B32, [Agpr]>;
 def AgprResult : Operand<Dst, B32, [Agpr]>;
 def V_ACCVGPR_READ_B32 : Vector<Vop3p, [VectorResult<B32>], [InAgpr], [GFX908<0x58>]>;

@@ -146,6 +146,7 @@ class DualLimit<string summary> : Amendable {
   string Summary = summary;
   list<Condition> When = [];
   list<Condition> Unless = [];
+  int Bytes = 0;          // Of the encodings that it holds for; 0 for all.
   list<Role> Ports = [];  // Vector registers in one of these roles
   int Banks = 0;          // must differ modulo this.
   int Scalars = 0;        // The most scalar registers and literals of both; 0 for any.

@@ -1,7 +1,8 @@
 // The classes that describe bit layouts and assembly syntax.
 
 // Text that is printed when the bits `Tested` of a value lie in [Min, Max].
-// "{}" stands for the bits `Shown` plus `Add` in decimal, "{x}" in hexadecimal.
+// "{}" stands for the bits `Shown` plus `Add` in decimal, "{x}" in hexadecimal,
+// and "{8}" in eight hexadecimal digits alone.
 class Piece<string text, int min, int max, int tested = -1, int shown = tested,
             int add = 0> {
   string Text = text;
@@ -58,10 +59,11 @@ class Field<string kind, int lo, int width> : Part {
   list<OperandClass> Accepts = []; // Empty for no restriction.
   int Size = -1;                   // Of the operand, where its type leaves it open.
   Role SameAs = ?;
+  int Page = -1;                   // As in the role, if the field names a register.
   int Value = 0;
   int Unused = 0;
   // Or Positional (after a comma), Named (after a space), Listed (in a list of
-  // modifier bits) or Grouped (in a list of registers).
+  // modifier bits), Grouped (in a list of registers) or Joined (to the field before).
   string Layout = "Hidden";
   Format Text = Silent;
 }
@@ -84,6 +86,7 @@ class Code<Role role, int lo, int width, list<OperandClass> accepts,
   let Shift = shift;
   let Size = size;
   let Unused = unused;
+  let Page = !if(width, role.Page, -1);
   let Layout = "Positional";
 }
 
@@ -101,6 +104,11 @@ class Implied<Role role, OperandClass what> : Code<role, 0, 0, [what]>;
 // Limits what an operand may be, with neither bits nor text.
 class Only<Role role, list<OperandClass> accepts> : Code<role, 0, 0, accepts> {
   let Layout = "Hidden";
+}
+
+// An operand whose field, listed earlier, has the page of another role.
+class PagedAs<Role role, Role other> : Only<role, []> {
+  let Page = other.Page;
 }
 
 // An operand that is neither printed nor encoded.

@@ -38,8 +38,15 @@ class DataType<string reading, int size, list<Modifier> modifiers = []> {
   bit IsFloat = !or(!ne(!find(reading, "F"), -1), !eq(reading, "Mixed"));
 }
 
+// Such an operand lies in the first page of vector registers, whatever the mode says.
+defvar Unpaged = 254;
+
 // The name of an operand, by which encodings and hazards find it.
-class Role;
+class Role {
+  int Page = Unpaged;
+}
+// Where vector registers lie in pages: which of the mode's choices serves the role.
+class PagedBy<int page> { int Page = page; }
 // Where an instruction has several of these, they come first, in the order of their
 // definitions, however its record lists them.
 class MemoryRole : Role;
@@ -73,6 +80,11 @@ class Trait<string summary> : Condition {
   string Summary = summary;
 }
 
+// A property that only other records ask about.
+class Kind<string summary> : Condition {
+  string Summary = summary;
+}
+
 // State that an instruction reads or writes with no operand for it.
 class State<Register register> {
   Register Holder = register;
@@ -96,6 +108,7 @@ class Instruction<Unit unit, Family family, list<Operand> results,
   list<Operand> Sources = sources;
   list<Operand> Optional = []; // Sources that may follow the others.
   list<Trait> Traits = traits;
+  list<Kind> Kinds = [];
   list<State> Reads = [];
   list<State> Writes = [];
   bit SharesBits = false; // With another instruction, from which a mode tells it apart.
