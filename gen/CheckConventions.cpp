@@ -37,8 +37,8 @@ Registers field(const Record *Def, StringRef Name) {
 }
 
 void checkConvention(const Record *Def) {
-  if (Def->getValueAsString("Spelling").size() > 15)
-    PrintFatalError(Def, "the spelling has more than 15 characters");
+  if (Def->getValueAsString("Spelling").size() > 31)
+    PrintFatalError(Def, "the spelling has more than 31 characters");
   if (const int64_t Align = Def->getValueAsInt("StackAlign");
       Align < 4 || !isPowerOf2_64(Align))
     PrintFatalError(Def, "StackAlign must be a power of two, at least 4");
@@ -49,6 +49,10 @@ void checkConvention(const Record *Def) {
       if ((field(Def, A) & field(Def, B)).any())
         PrintFatalError(Def, A + " and " + B + " share a register");
   };
+  if (Def->getValueAsBit("IsChained"))
+    return Separate("InRegArguments", {"StackDescriptor", "StackPointer", "FramePointer", "EntryLanes"});
+  if (Def->getValueAsBit("RunsWholeWave"))
+    Separate("EntryLanes", {"InRegArguments", "InRegResults", "Preserved", "ReturnAddress"});
   // Results may lie among the preserved registers: those that a function's
   // result fills are not restored.
   for (const StringRef Passed :
@@ -75,6 +79,8 @@ void checkCall(const Record *Rule, const Record *Caller, const Record *Callee) {
   if (Ieee->getName() != "IeeeOfCaller" &&
       Ieee != Caller->getValueAsDef("Ieee"))
     Refuse("they differ in Ieee");
+  if (Callee->getValueAsBit("IsChained"))
+    return;
   if (field(Caller, "StackPointer") != field(Callee, "StackPointer"))
     Refuse("they differ in StackPointer");
   if (Caller->getValueAsInt("StackAlign") !=
@@ -124,7 +130,8 @@ std::string describe(const Model &M, const Record *Def) {
   for (const Record *Input : Def->getValueAsListOfDefs("Inputs"))
     Row(Input->getValueAsString("Input"), spell(M, field(Input, "Where")));
   if (IsCallee) {
-    Row("BooleansOnStack", Def->getValueAsBit("BooleansOnStack") ? "yes" : "");
+    for (const StringRef Name : {"BooleansOnStack", "IsChained", "RunsWholeWave"})
+      Row(Name, Def->getValueAsBit(Name) ? "yes" : "");
     Row("ByVal", Def->getValueAsDef("ByVal")->getName());
     for (const StringRef Name :
          {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer"})

@@ -46,6 +46,10 @@ void emitTable(const Model &M, raw_ostream &OS) {
   }
   Rows.write(OS, "AtomicRow AtomicRows");
   OS << "const uint16_t FirstAtomicRow[] = {" << join(FirstRows, ",") << "};\n";
+  OS << "constexpr std::pair<Opcode, Opcode> GdsTwins[] = {";
+  for (const Record *Def : M.all("InGdsAs"))
+    OS << "{Opcode::" << Def->getValueAsDef("InLds")->getName() << ", Opcode::" << Def->getName() << "},";
+  OS << "};\n";
   OS << "const char AtomicRecordNames[] = \"";
   OS.write_escaped(Names) << "\";\n";
 }

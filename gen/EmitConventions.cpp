@@ -52,15 +52,16 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
                           "Results", "ReservedForInputs"})
     Assign(Field, run(Def->getValueAsDef(Field)));
   for (StringRef Field :
-       {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer"})
+       {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer", "EntryLanes"})
     Assign(Field, Twine(Def->getValueAsDef(Field)->getValueAsInt("First")));
   for (const Record *Input : Def->getValueAsListOfDefs("Inputs"))
     Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")
                .str(),
            run(Input->getValueAsDef("Where")));
-  Assign("StackAlign", Twine(Def->getValueAsInt("StackAlign")));
-  Assign("BooleansOnStack",
-         Def->getValueAsBit("BooleansOnStack") ? "true" : "false");
+  for (StringRef Field : {"StackAlign", "CodeAlign"})
+    Assign(Field, Twine(Def->getValueAsInt(Field)));
+  for (StringRef Field : {"BooleansOnStack", "IsChained", "RunsWholeWave"})
+    Assign(Field, Def->getValueAsBit(Field) ? "true" : "false");
   Assign("PreservedWords", registerWords(M, Def, "Preserved"));
   Assign("FreeIfKnownWords", registerWords(M, Def, "FreeIfKnown"));
   Assign("Callers", Twine(callersOf(M, Def)));

@@ -63,6 +63,11 @@ void emitHandlers(const Model &M, raw_ostream &OS) {
         !Name.empty())
       Add(Def, Name, M.records().getDef("ReadsInput"), Index);
 
+  const auto Inputs = M.all("Input");
+  for (const Record *Def : M.all("ComputedFrom"))
+    Add(Def, "llvm." + Def->getValueAsString("Name"), M.records().getDef("NeedsInput"),
+        find(Inputs, Def->getValueAsDef("Needs")) - Inputs.begin());
+
   for (const Record *Def : M.all("Operation"))
     for (const StringRef Name : Def->getValueAsListOfStrings("From"))
       if (const auto [Kind, Id] = resolveConstruct(Def, Name);

@@ -23,7 +23,7 @@ void emitStages(const Model &M, raw_ostream &OS) {
   OS << "static constexpr Stage Stages[] = {\n";
   for (const Record *Def : M.all("ShaderStage"))
     emitFields(Def,
-               {"Number", "ScratchOffset", "PalTable", "PalScratchEntry",
+               {"Number", "ScratchOffset", "OrderedKind", "PalTable", "PalScratchEntry",
                 "GetsScratchBase", "MayEndEarly", "PixelInputs", "Weights",
                 "PerspectiveWeights", "NeedPerspective"},
                OS);

@@ -3,6 +3,7 @@
 def GlobalMemory : MemoryKind<[1, 4]>;
 def FlatMemory : MemoryKind<[0]>;
 def LdsMemory : MemoryKind<[3]>;
+def GdsMemory : MemoryKind<[2]>;
 def PrivateMemory : MemoryKind<[5]>;
 def BufferMemory : MemoryKind<[8]>;
 def ScalarMemory : MemoryKind<[1, 4], onScalarUnit = true>;
@@ -66,6 +67,14 @@ def LdsRoute : Route<i32,
      Moves<WritingFarPair, 8, DS_WRITE2ST64_B32, 4>, Moves<WritingFarPair, 16, DS_WRITE2ST64_B64, 8>],
     [InVectorRegisters]>;
 def : Reaches<LdsMemory, LdsRoute>;
+
+def GdsRoute : Route<i32,
+    VectorMoves<[GDS_READ_U8, GDS_READ_U16, GDS_READ_B32, GDS_READ_B64], [GDS_READ_I8, GDS_READ_I16],
+                [GDS_WRITE_B8, GDS_WRITE_B16, GDS_WRITE_B32, GDS_WRITE_B64], [1, 2, 4, 8]>.List,
+    [InVectorRegisters]>;
+// The importer refuses GDS where there is none.
+def : Reaches<GdsMemory, LdsRoute>;
+def : Reaches<GdsMemory, GdsRoute>, Provided<[GlobalDataShare]>;
 
 //===-- Private memory -----------------------------------------------------===//
 

@@ -3,6 +3,7 @@
 class EntryPoint<string spelling, int number> : Convention<spelling, number> {
   let IsEntryPoint = true;
   let Return = EndProgram;
+  let EntryLanes = Sgprs<88, 89>;
   let Ieee = IeeeOff;
   let WaitsForArguments = Nobody;
   let WaitsForResults = Nobody;
@@ -42,7 +43,7 @@ def CConvention : Function<"C", 0>;
 def FastConvention : Function<"fastcc", 8>;
 def ColdConvention : Function<"coldcc", 9>;
 
-def AmdgpuGfx : Convention<"amdgpu_gfx", 100> {
+class ShaderFunction<string spelling, int number> : Convention<spelling, number> {
   let Ieee = IeeeOfCaller;
   let ByVal = InCallersFrame;
   let BooleansOnStack = true;
@@ -52,7 +53,28 @@ def AmdgpuGfx : Convention<"amdgpu_gfx", 100> {
   let Preserved = [Sgprs<4, 29>, Sgprs<32, 33>, Sgprs<64, 105>] # PreservedVgprs;
 }
 
-defvar Functions = [CConvention, FastConvention, ColdConvention];
+def AmdgpuGfx : ShaderFunction<"amdgpu_gfx", 100>;
+def AmdgpuGfxWholeWave : ShaderFunction<"amdgpu_gfx_whole_wave", 124> { let RunsWholeWave = true; }
 
-def : MayCall<[AmdgpuKernel, SpirKernel] # Functions, Functions # [AmdgpuGfx]>;
-def : MayCall<[AmdgpuGfx], [AmdgpuGfx]>;
+class ChainedFunction<string spelling, int number> : Convention<spelling, number> {
+  let IsChained = true;
+  let Return = EndProgram;
+  let Ieee = IeeeOff;
+  let InRegArguments = Sgprs<0, 31>;
+  let Arguments = Vgprs<8, 255>;
+  let StackDescriptor = Sgprs<48, 51>;
+  let CodeAlign = 128; // Drivers keep their own bits in the address.
+}
+
+def AmdgpuCsChain : ChainedFunction<"amdgpu_cs_chain", 104>;
+def AmdgpuCsChainPreserve : ChainedFunction<"amdgpu_cs_chain_preserve", 105> {
+  let Preserved = [Vgprs<8, !sub(V0.Size, 1)>];
+}
+
+defvar Functions = [CConvention, FastConvention, ColdConvention];
+defvar ShaderFunctions = [AmdgpuGfx, AmdgpuGfxWholeWave];
+defvar ChainedFunctions = [AmdgpuCsChain, AmdgpuCsChainPreserve];
+
+def : MayCall<[AmdgpuKernel, SpirKernel] # Functions, Functions # ShaderFunctions>;
+def : MayCall<ShaderFunctions # [AmdgpuCsChain], ShaderFunctions>;
+def : MayCall<ChainedFunctions, ChainedFunctions>;

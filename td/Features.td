@@ -42,6 +42,7 @@ def AperturesInMemory : Feature<"the runtime, and no register, says where LDS an
 def TrapNeedsQueue : Feature<"the trap handler must be given the queue's address">;
 def SeparateStages : Feature<"no wave runs two stages of the graphics pipeline">;
 def OnlyWave32 : Feature<"waves cannot have 64 lanes">;
+def Clusters : Feature<"groups can be launched in clusters">;
 def IeeeModeBit : Feature<"the mode register has the IEEE and DX10 clamp bits">;
 
 // Arithmetic.
@@ -57,6 +58,8 @@ def RowShare : Feature<"DPP can share and exchange lanes within a row">;
 def HalfWavePermutes : Feature<"a permutation through LDS stays within 32 lanes">;
 
 // Memory and graphics.
+def GlobalDataShare : Feature<"GDS, a small memory that all compute units share">;
+def CooperativeAtomics : Feature<"the lanes of a wave load or store a cache line at once">;
 def MsaaLoads : Feature<"loads of four samples of a pixel at once">;
 def StatusWords : Feature<"buffer loads can report whether the memory is resident">;
 def RayTracing : Feature<"tests of rays against the nodes of a bounding-volume hierarchy">;
@@ -146,6 +149,17 @@ let ByDefaultUnderHsa = true in {
   def TrapHandler : Mode<"trap-handler", Everywhere, false, "s_trap enters a handler">;
 }
 
+// A named barrier is a variable of LDS whose address has its number, from 1 on.
+def NamedBarrierBytes : HardwareConstant<16>;
+def FirstNamedBarrier : HardwareConstant<0x802010>;
+def NamedBarriersInBlock : HardwareConstant<4>;
+// A wave with dynamic vector registers starts with one block of them. The trap handler saves the
+// others at the start of its scratch (RDNA4 ISA 3.3.3; AMDGPUUsage, "Frame Pointer").
+def SmallVgprBlock : HardwareConstant<16>;
+def LargeVgprBlock : HardwareConstant<32>;
+def MaxVgprBlocks : HardwareConstant<8>;
+def VgprBlocksInAddress : HardwareConstant<0x38>;
+
 def AddressableSgprs : Limit<102, "scalar registers that code can name">, InFile<"S0">;
 def AddressableVgprs : Limit<256, "vector registers that code can name">, InFile<"V0">;
 def AddressableAgprs : Limit<0, "accumulation registers that code can name">, InFile<"A0">;
@@ -165,6 +179,8 @@ def GroupsPerCu : Limit<16, "groups of several waves on a compute unit">;
 def MaxUserSgprs : Limit<16, "scalar registers that a launch can fill">, Within<1, 32>;
 def LdsBytes : Limit<65536, "LDS of a compute unit, and the most that a group can have">;
 def LdsGranule : Limit<512, "the unit in which LDS is allotted, in bytes">;
+def GdsBytes : Limit<65535, "the most GDS that M0 can allow">;
+def NamedBarriers : Limit<0, "barriers that a group can have besides its own">;
 def ScratchGranule : Limit<1024, "the unit in which a wave's scratch is allotted, in bytes">;
 def ShortestClause : Limit<3, "the fewest loads that are worth an s_clause">;
 def LongestClause : Limit<32, "the most instructions in a clause">, Within<1, 64>;

@@ -1,6 +1,6 @@
 // The shader stages, and the targets of exports.
 
-def AmdgpuVs : ShaderStage<"amdgpu_vs", 87>;
+def AmdgpuVs : ShaderStage<"amdgpu_vs", 87> { let OrderedKind = 2; }
 def AmdgpuLs : ShaderStage<"amdgpu_ls", 95>;
 def AmdgpuEs : ShaderStage<"amdgpu_es", 96>;
 
@@ -9,11 +9,13 @@ def AmdgpuEs : ShaderStage<"amdgpu_es", 96>;
 let ScratchOffset = 5, PalTable = 8 in {
   def AmdgpuHs : ShaderStage<"amdgpu_hs", 93>;
   def AmdgpuGs : ShaderStage<"amdgpu_gs", 88> {
+    let OrderedKind = 3;
     let MayEndEarly = false; // It must still send its last message.
   }
 }
 
 def AmdgpuPs : ShaderStage<"amdgpu_ps", 89> {
+  let OrderedKind = 1;
   let PixelInputs = 16;
   let Weights = 0x7f;
   let PerspectiveWeights = 0xf;
@@ -21,12 +23,14 @@ def AmdgpuPs : ShaderStage<"amdgpu_ps", 89> {
 }
 
 def AmdgpuCs : ShaderStage<"amdgpu_cs", 90> {
+  let OrderedKind = 0;
   let PalScratchEntry = 16;
   let GetsScratchBase = true;
 }
 
 // The other functions assume IEEE mode, which shaders lack.
-def : MayCall<[AmdgpuVs, AmdgpuLs, AmdgpuEs, AmdgpuHs, AmdgpuGs, AmdgpuPs, AmdgpuCs], [AmdgpuGfx]>;
+def : MayCall<[AmdgpuVs, AmdgpuLs, AmdgpuEs, AmdgpuHs, AmdgpuGs, AmdgpuPs, AmdgpuCs], ShaderFunctions>;
+def : MayCall<[AmdgpuCs], ChainedFunctions>;
 
 def : ShaderHardware<[]> {
   let ScratchFormat = 0xc00000;

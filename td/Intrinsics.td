@@ -2,6 +2,7 @@
 
 def ByOperation : Handler<true>; // What no record here lists.
 def ReadsInput : Handler;
+def NeedsInput : Handler<true>;
 
 // These say something to an optimiser, and nothing to the hardware.
 def Ignored : Handler;
@@ -30,6 +31,7 @@ def : Handles<Expanded, [
     "vector.deinterleave*", "vector.partial.reduce.*", "stepvector", "get.active.lane.mask",
     "loop.dependence.*", "masked.*", "vp.*", "experimental.vp.*", "experimental.vector.*",
     "experimental.cttz.elts", "experimental.get.vector.length", "amdgcn.wave.reduce.*",
+    "amdgcn.call.whole.wave",
     "amdgcn.flat.atomic.fmax.num", "amdgcn.flat.atomic.fmin.num",
     "amdgcn.global.atomic.fmax.num", "amdgcn.global.atomic.fmin.num"]>;
 
@@ -76,6 +78,11 @@ def AsGroupBarrier : Custom<["amdgcn.s.barrier"], true>;
 def AsWaveBarrier : Custom<["amdgcn.wave.barrier"]>;
 def AsKill : Custom<["amdgcn.kill", "amdgcn.wqm.demote"], true>;
 def AsFirstLanes : Custom<["amdgcn.init.exec*"]>;
+def AsWholeWave : Custom<["amdgcn.init.whole.wave"]>;
+def AsChain : Custom<["amdgcn.cs.chain"]>;
+def AsCooperativeAtomic : Custom<["amdgcn.cooperative.atomic.*"]>;
+def AsLaneCount : Custom<["amdgcn.ds.append", "amdgcn.ds.consume"], true>;
+def AsOrderedCount : Custom<["amdgcn.ds.ordered.*"]>;
 def AsExport : Custom<["amdgcn.exp", "amdgcn.exp.*"]>;
 def AsRelocation : Custom<["amdgcn.reloc.constant"]>;
 def AsImplicitBuffer : Custom<["amdgcn.implicit.buffer.ptr"]>;

@@ -76,6 +76,7 @@ def ScalarAnd : Job<Binary, S_AND_B32>;
 def ScalarShiftRight : Job<Binary, S_LSHR_B32>;
 def ScalarField : Job<Binary, S_BFE_U32>;
 def ScalarExtendHalf : Job<Unary, S_SEXT_I32_I16>;
+def ScalarPairSelect : Job<Binary, S_CSELECT_B64>;
 def ScalarEquals : Job<[Src0, Src1], S_CMP_EQ_U32>;
 
 // Control.
@@ -94,6 +95,7 @@ def WaitForAll : Job<[Imm], S_WAITCNT> { let IsOptional = true; } // With zero.
 def Nop : Job<[Imm], S_NOP>;
 let IsOptional = true in {
   def Clause : Job<[Imm], S_CLAUSE>;
+  def AllocateVgprs : Job<[Src0], S_ALLOC_VGPR>;
   def SetPages : Job<[Imm], S_SET_VGPR_MSB>;
   def Delay : Job<[Imm], S_DELAY_ALU>;
 }

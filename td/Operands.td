@@ -169,3 +169,5 @@ def Invalidates : Trait<"invalidates a cache">;
 def WritesBack : Trait<"writes a cache back">;
 def LoadsAttribute : Trait<"loads an attribute from LDS, counted as an export">;
 def LastExport : Trait<"is the last export of its kind">;
+
+def InGds : Kind<"reaches the global data share">;

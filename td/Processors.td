@@ -5,7 +5,7 @@
 def Vega : Design<?, Gfx9,
     add = [IeeeModeBit, Sdwa, RowBroadcast, Graphics, Images, ExtendedImages,
            CompressedExports, StatusWords, SupportsXnack, FewInterlocks, BarrierNeedsDrain,
-           ShortGatherFault]>;
+           ShortGatherFault, GlobalDataShare]>;
 
 def Vega20 : Design<Vega, Gfx906, add = [FmaMix, FastFma, DotProducts, SupportsSramEcc]>;
 
@@ -15,7 +15,7 @@ def Cdna2 : Design<Cdna1, Gfx90a,
     add = [UnifiedRegisters, PackedItemIds, KernargPreload, SupportsTgSplit, LateDotResults,
            ShiftCountFault],
     remove = [Graphics, ExtendedImages, CompressedExports, StatusWords, BarrierNeedsDrain,
-              ShortGatherFault],
+              ShortGatherFault, GlobalDataShare],
     limits = [Is<VgprFile, 512>, Is<VgprGranule, 8>, Is<VgprCountGranule, 8>,
               Is<TupleAlignment, 2>, Is<MaxWaves, 8>]>;
 
@@ -48,7 +48,7 @@ def Rdna : Design<?, Gfx10,
     add = [KeepsOtherHalf,
            NullRegister, IeeeModeBit, Sdwa, FmaMix, FastFma, RowShare, HalfWavePermutes, Graphics,
            Images, ExtendedImages, CompressedExports, StatusWords, SupportsWave32, TwoPassWaves,
-           WorkgroupProcessors, AtomicModeFault],
+           WorkgroupProcessors, AtomicModeFault, GlobalDataShare],
     limits = [Is<AddressableSgprs, 106>, Is<SgprFile, 0>, Is<XnackSgprs, 0>,
               Is<FlatScratchSgprs, 0>, Is<VgprFile, 512>, Is<MaxWaves, 20>,
               Is<SimdsPerCu, 2>, Is<ConstantBus, 2>]>;
@@ -107,7 +107,7 @@ def gfx11_generic : Processor<Rdna3, 0x54, add = [UserSgprInitFault, ExportPrior
 def Rdna4 : Design<Rdna35, Gfx12, add = [ArchitectedGroupIds, Fp8, OnlySeparateAddresses,
                                          ShortProgramCounter, SgprReadFault],
     remove = [IeeeModeBit, HalfWavePermutes, MaskWriteFault, PartialForwardingFault,
-              ExportPriorityFault, DualDppFault],
+              ExportPriorityFault, DualDppFault, GlobalDataShare],
     limits = LargeFile>;
 
 def gfx1200 : Processor<Rdna4, 0x48>;

@@ -97,7 +97,7 @@ def : OnRequest<["image-insts"], [Images]>;
 def : OnRequest<["extended-image-insts"], [ExtendedImages]>;
 def : OnRequest<["gfx10_a-encoding"], [RayTracing]>;
 def : OnRequest<["gws"], [Everywhere], [Gfx12]>;
-def : OnRequest<["gds"], [Everywhere], [Gfx90a, Gfx12]>;
+def : OnRequest<["gds"], [GlobalDataShare]>;
 def : OnRequest<["s-memrealtime", "s-memtime-inst"], [Everywhere], [Gfx11]>;
 def : OnRequest<["vmem-to-lds-load-insts"], [Gfx9], [Gfx11]>;
 def : OnRequest<["shader-cycles-register"], [Gfx103], [Gfx12]>;
@@ -190,6 +190,7 @@ def : ObeyedAttributes<["32bit-address-high-bits", "color-export", "depth-export
                         "flat-work-group-size", "git-ptr-high", "ieee", "implicitarg-num-bytes",
                         "lds-size", "max-num-workgroups", "num-sgpr", "num-vgpr", "ps-wqm-outputs",
                         "unsafe-fp-atomics", "waves-per-eu"]>;
+def : ObeyedAttributes<["cluster-dims", "dynamic-vgpr-block-size", "gds-size"]>;
 def : ObeyedAttributes<["agpr-alloc", "no-completion-action", "no-default-queue", "no-dispatch-id",
                         "no-dispatch-ptr", "no-flat-scratch-init", "no-heap-ptr", "no-hostcall-ptr",
                         "no-implicitarg-ptr", "no-multigrid-sync-arg", "no-queue-ptr",
@@ -207,8 +208,5 @@ def : HarmlessAttributes<["hard-clause-length-limit", "max-memory-cluster-dwords
                           "sgpr-hazard-mem-wait-cull-threshold", "sgpr-hazard-wait",
                           "unroll-threshold", "wave-limiter", "wave-priority-threshold"]>;
 
-def : RefusedAttribute<"cluster-dims", "0,0,0">;
-def : RefusedAttribute<"dynamic-vgpr-block-size", "0">;
 def : RefusedAttribute<"expand-waitcnt-profiling">;
-def : RefusedAttribute<"gds-size", "0">;
 def : RefusedAttribute<"hidden-argument">;

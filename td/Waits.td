@@ -68,7 +68,10 @@ let WithResult = false in {
   def Invalidation : Event<StrayVectorQueue, [Invalidates, Gfx12], [], [DrainLoads]>;
 }
 def FlatLdsHalf : Event<StrayLdsQueue, [FLAT], [], [DrainLds]>;
-def LdsAccess : Event<LdsQueue, [LDS], [LoadsAttribute], [DrainLds]> { let WritesInOrder = true; }
+def LdsAccess : Event<LdsQueue, [LDS], [LoadsAttribute, InGds], [DrainLds]> { let WritesInOrder = true; }
+// GDS is out of turn with LDS, and its data leave the wave as an export's do.
+def GdsAccessed : Event<StrayLdsQueue, [InGds], [], [DrainLds]>;
+def GdsData : Event<ExportQueue, [InGds]>;
 def ScalarAccess : Event<ScalarQueue, [SMEM], [], [DrainScalar]>;
 def VariableScalarLoad : Event<ScalarQueue, [SMEM, Loads], [], [DrainVariableScalarLoads]> {
   let IfInvariant = false;
@@ -90,7 +93,7 @@ def : Awaits<[Invalidates], [VectorLoad, SampledLoad, TracedRay, FlatLoad], [Gfx
 // A wave that is parked at a barrier cannot take a fault.
 def : Awaits<[IsBarrier, BarrierNeedsDrain],
              [VectorLoad, SampledLoad, FlatLoad, StoreAmongLoads, FlatStore, LoadIntoLds,
-              FlatLdsHalf, LdsAccess, ScalarAccess, SentMessage, ExportedData]>;
+              FlatLdsHalf, LdsAccess, GdsAccessed, ScalarAccess, SentMessage, ExportedData]>;
 
 // The message that ends a geometry wave must follow its stores.
 def : Awaits<[SendsMessage], [StoreAmongLoads]>;

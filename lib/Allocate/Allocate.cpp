@@ -82,7 +82,7 @@ void Allocator::reserveLongBranchPair() {
   BankRules &Rules = Banks[0];
   for (unsigned Pair = reg::VCC - 2; Pair && !MF.LongBranchPair; Pair -= 2) {
     if (Rules.Reserved.has(Pair) || Rules.Reserved.has(Pair + 1) ||
-        Rules.CalleeSaved.has(Pair))
+        Rules.CalleeSaved.has(Pair) || Pair == MF.Abi.EntryLanes)
       continue;
     MF.LongBranchPair = Pair;
     Rules.Reserved.add(Pair);

@@ -2,13 +2,9 @@
 // the stack pointer was on entry: stack arguments, then objects, spills and
 // saves.
 
-#include "Allocate/Allocate.h"
+#include "Allocate/Frame.h"
 
 #include "Allocate/Spill.h"
-#include "Machine/Sequences.h"
-#include "Machine/Sources.h"
-#include "Target/Accesses.h"
-#include "Target/AddressSpace.h"
 
 using namespace llvm;
 
@@ -23,146 +19,17 @@ RegisterSet scalarsToSave(const MachineFunction &MF, RegisterSet Written) {
   return Written & MF.preserved() & ~(RegisterSet().set() << reg::V0);
 }
 
-namespace {
-
-class FrameBuilder {
-public:
-  FrameBuilder(MachineFunction &MF, const Allocation &Found,
-               const RegisterSet &Written)
-      : MF(MF), Abi(MF.Abi), Found(Found), Written(Written) {}
-  void run();
-
-private:
-  /// A vector register that the function keeps for its caller.
-  struct Save {
-    unsigned Reg;
-    uint32_t Offset;
-  };
-
-  void add(auto Op, ArrayRef<Operand> Defs, ArrayRef<Operand> Sources) {
-    Code.push_back(MF.create(Op, Defs, Sources));
-  }
-  Operand stackBytes() {
-    MF.Uses.FrameBytes = alignTo(MF.Uses.FrameBytes, Abi.StackAlign);
-    return Operand::imm(MF.Uses.FrameBytes * MF.Machine.stackScale());
-  }
-  void noteUse(unsigned First, unsigned Count);
-  Operand waveOffset();
-  void loadScalars(Operand To, Operand Base, uint32_t Offset);
-  void findShaderScratch();
-  void setUpKernel();
-  void planSaves();
-  unsigned findTemporaries();
-  void moveVectors(ArrayRef<Save> Saves, bool Stores);
-  void moveAllVectors(bool Stores);
-  void moveScalars(bool Stores);
-  void setUpCallee();
-
-  MachineFunction &MF;
-  const Convention &Abi;
-  const Allocation &Found;
-  RegisterSet Written;
-  const Operand StackPointer = Operand::phys(Abi.StackPointer);
-  std::vector<Inst *> Code;
-  SmallVector<Save> Saves, HolderSaves, InactiveSaves;
-  /// Four scalar registers that are free on entry and at the return.
-  unsigned Temporaries = 0;
-};
-
 void FrameBuilder::noteUse(unsigned First, unsigned Count) {
   MF.Uses.Sgprs = std::max(MF.Uses.Sgprs, First + Count);
   for (unsigned Word = 0; Word != Count; ++Word)
     Written.set(First + Word);
 }
 
-/// Asks the launch for it.
-Operand FrameBuilder::waveOffset() {
-  const unsigned Offset = MF.InputRegisters[unsigned(Input::ScratchWaveOffset)];
-  MF.Uses.Inputs.add(Input::ScratchWaveOffset);
-  noteUse(Offset, 1);
-  return Operand::phys(Offset);
-}
-
-void FrameBuilder::loadScalars(Operand To, Operand Base, uint32_t Offset) {
-  const Opcode Op = routeTo(MF.Machine, addrspace::Constant, true)
-                        .exactly(MF.Machine, Direction::Reading, To.Size * 4)
-                        ->Op;
-  SourcesByRole Sources(MF.Machine.info(Op));
-  Sources[Role::SAddr] = Base;
-  Sources[Role::Offset] = Operand::imm(Offset);
-  add(Op, To, Sources.inOrder());
-}
-
-/// Fills the scratch descriptor in the way that the shader's loader provides.
-void FrameBuilder::findShaderScratch() {
-  const Stage &Own = *MF.Info.Shader;
-  const ShaderHardware &Hardware = shaderHardware(MF.Machine);
-  const Operand Whole = Operand::phys(Abi.StackDescriptor, 4);
-  const Operand Base = Whole.slice(0, 2), Rings = Operand::phys(reg::S0, 2);
-  const bool IsWave64 = MF.Machine.waveSize() == 64;
-  auto Set = [&](unsigned Word, Operand Value) {
-    add(Job::ScalarMove, Whole.slice(Word), Value);
-  };
-  noteUse(Abi.StackDescriptor, 4);
-  if (MF.Info.Loader == Platform::Pal) {
-    const uint32_t High = MF.Info.PalTableHigh;
-    if (High == ~0U)
-      add(Job::ReadPc, Base, {});
-    else
-      Set(1, Operand::imm(High));
-    Set(0, Operand::phys(
-               MF.Machine.has(Feature::SeparateStages) ? 0 : Own.PalTable));
-    loadScalars(Whole, Base, Own.PalScratchEntry);
-    // The driver's descriptor is for waves of 64 lanes.
-    if (!IsWave64)
-      add(Job::ScalarAnd, Whole.slice(3),
-          {Whole.slice(3), Operand::imm(~Hardware.ScratchWave64)});
-    return;
-  }
-  if (MF.Info.Loader != Platform::Mesa) {
-    Set(0, MF.symbol({{"SCRATCH_RSRC_DWORD0"}}));
-    Set(1, MF.symbol({{"SCRATCH_RSRC_DWORD1"}}));
-  } else if (Own.GetsScratchBase) {
-    add(Job::ScalarPairMove, Base, Rings);
-  } else {
-    loadScalars(Base, Rings, 0);
-  }
-  Set(2, Operand::imm(~0U));
-  Set(3, Operand::imm(Hardware.ScratchFormat |
-                      (IsWave64 ? Hardware.ScratchWave64 : 0)));
-}
-
-void FrameBuilder::setUpKernel() {
-  sequences::forEachPrologue(
-      MF.Machine, [&](ArrayRef<FixedInst> Prologue, InputSet Named) {
-        const bool AddsOffset = Named.has(Input::ScratchWaveOffset);
-        Named.remove(Input::ScratchWaveOffset);
-        if (Named.Bits & ~MF.Uses.Inputs.Bits)
-          return;
-        if (AddsOffset)
-          waveOffset();
-        appendSequence(MF, Prologue, Code);
-      });
-  MF.Uses.UsesFlatScratch |= MF.Uses.Inputs.has(Input::FlatScratchInit);
-  if (MF.Machine.usesBufferScratch() &&
-      (MF.Uses.FrameBytes || MF.MovesStackPointer)) {
-    if (MF.Info.Shader)
-      findShaderScratch();
-    const Operand Base = Operand::phys(Abi.StackDescriptor, 2);
-    add(Job::ScalarAddLow, Base.slice(0), {Base.slice(0), waveOffset()});
-    add(Job::ScalarAddHigh, Base.slice(1), {Base.slice(1), Operand::imm(0)});
-  }
-  if (MF.MovesStackPointer) {
-    add(Job::ScalarMove, StackPointer, stackBytes());
-    noteUse(Abi.StackPointer, 1);
-  }
-}
-
 void FrameBuilder::planSaves() {
-  RegisterSet Kept = Written;
+  RegisterSet Changed = Written;
   for (const CallSite &Site : MF.Calls)
-    Kept |= Site.Clobbered;
-  Kept &= MF.preserved() & RegisterSet().set() << reg::V0;
+    Changed |= Site.Clobbered;
+  RegisterSet Kept = Changed & MF.preserved() & RegisterSet().set() << reg::V0;
   // Lanes were reserved for preserved arguments too, which may be only read.
   const size_t Holders =
       divideCeil(Found.LanesTaken + scalarsToSave(MF, Written).count(),
@@ -184,6 +51,12 @@ void FrameBuilder::planSaves() {
         InactiveSaves.push_back({Reg, uint32_t(MF.addFrameObject(4, 4))});
       }
   };
+  // No callee has a larger budget than its callers.
+  for (unsigned Index = 0; Abi.RunsWholeWave && Index != MF.Info.MaxVgprs; ++Index)
+    if (Changed[reg::V0 + Index]) {
+      SaveInactive(reg::V0 + Index, 1);
+      MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Index + 1);
+    }
   for (auto [First, Reg] : zip(Found.Assigned, MF.Registers))
     if (Reg.IsWholeWave && First != VirtualRegister::Anywhere)
       SaveInactive(First, Reg.Size);
@@ -200,18 +73,19 @@ void FrameBuilder::planSaves() {
     }
 }
 
-unsigned FrameBuilder::findTemporaries() {
+void FrameBuilder::findTemporaries(const Inst &At) {
   RegisterSet Busy = MF.preserved();
-  for (const Inst *End :
-       {MF.Blocks.front().Insts.front(), MF.Blocks.back().Insts.back()})
-    for (Operand Each : End->operands())
-      for (unsigned Word = 0; Word != Each.Size && Each.isPhys(); ++Word)
-        Busy.set(Each.Value + Word);
-  unsigned First = Abi.StackDescriptor + 4;
-  while (Busy[First] || Busy[First + 1] || Busy[First + 2])
-    First += 2;
-  noteUse(First, 3);
-  return First;
+  for (Operand Each : At.operands())
+    for (unsigned Word = 0; Word != Each.Size && Each.isPhys(); ++Word)
+      Busy.set(Each.Value + Word);
+  Temporaries = Abi.StackDescriptor + 4;
+  if (Abi.IsChained || MF.IsEntryPoint)
+    Temporaries = Abi.EntryLanes + 2;
+  for (unsigned Word = 0; Word != 4; ++Word)
+    Busy.set(Abi.StackDescriptor + Word);
+  while (Busy[Temporaries] || Busy[Temporaries + 1] || Busy[Temporaries + 2])
+    Temporaries += 2;
+  noteUse(Temporaries, 3);
 }
 
 void FrameBuilder::moveVectors(ArrayRef<Save> List, bool Stores) {
@@ -228,8 +102,16 @@ void FrameBuilder::moveVectors(ArrayRef<Save> List, bool Stores) {
   }
 }
 
-void FrameBuilder::moveAllVectors(bool Stores) {
-  moveVectors(Saves, Stores);
+/// The arguments of a chain take the place of what was preserved there.
+void FrameBuilder::moveAllVectors(bool Stores, const Inst *Jump) {
+  if (Saves.empty() && HolderSaves.empty() && InactiveSaves.empty())
+    return;
+  findTemporaries(Jump ? *Jump : *MF.Blocks.front().Insts.front());
+  for (const Save &Each : Saves)
+    if (!Jump || !Abi.IsChained || none_of(Jump->uses(), [&](Operand Passed) {
+          return Passed.overlaps(Operand::phys(Each.Reg));
+        }))
+      moveVectors(Each, Stores);
   const Operand Active = Operand::phys(Temporaries, MF.Machine.maskSize());
   for (auto [Switch, List] : {std::pair(Job::OrSaveExec, &HolderSaves),
                               std::pair(Job::XorSaveExec, &InactiveSaves)}) {
@@ -257,40 +139,76 @@ void FrameBuilder::moveScalars(bool Stores) {
   }
 }
 
-void FrameBuilder::setUpCallee() {
-  const Operand FramePointer = Operand::phys(Abi.FramePointer);
-  planSaves();
-  // A function that never returns has nothing to restore.
-  std::vector<Inst *> &Last = MF.Blocks.back().Insts;
-  const bool Returns =
-      !Last.empty() && Last.back()->Op == MF.Machine.opcode(Job::JumpTo);
-  if (!Saves.empty() || !HolderSaves.empty() || !InactiveSaves.empty())
-    Temporaries = findTemporaries();
-  if (MF.Uses.FrameBytes || MF.MovesStackPointer)
-    MF.Uses.Sgprs = std::max<unsigned>(MF.Uses.Sgprs, Abi.StackPointer + 1);
-  if (Returns) {
+/// Sets EXEC for the next function.
+void FrameBuilder::finishChain(Inst &Jump) {
+  const Operand Exec = MF.Machine.exec();
+  if (MF.Calls[Jump.Extra - 1].Chain == ChainKind::Plain)
+    return add(Job::MaskMove, Exec, Jump[1]);
+  findTemporaries(Jump);
+  const Operand Next = Operand::phys(Temporaries, 2);
+  add(Job::AllocateVgprs, {}, Jump[2]);
+  add(Job::ScalarPairSelect, Next, {Jump[0], Jump[4]});
+  add(Job::MaskSelect, Exec, {Jump[1], Jump[3]});
+  Jump[0] = Next;
+}
+
+void FrameBuilder::leave(MachineBlock &Exit) {
+  Inst &Jump = *Exit.Insts.back();
+  if (Abi.RunsWholeWave)
+    add(Job::MaskMove, MF.Machine.exec(), Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()));
+  if (!MF.IsEntryPoint) {
     if (MF.MovesStackPointer)
-      add(Job::ScalarMove, StackPointer, FramePointer);
+      add(Job::ScalarMove, StackPointer, Operand::phys(Abi.FramePointer));
     moveScalars(false);
-    moveAllVectors(false);
-    Last.insert(Last.end() - 1, Code.begin(), Code.end());
-    Code.clear();
+    moveAllVectors(false, &Jump);
+  }
+  if (Jump.Extra && MF.Calls[Jump.Extra - 1].Chain != ChainKind::None)
+    finishChain(Jump);
+  Exit.Insts.insert(Exit.Insts.end() - 1, Code.begin(), Code.end());
+  Code.clear();
+}
+
+void FrameBuilder::setUpCallee() {
+  if (MF.Uses.FrameBytes || MF.MovesStackPointer) {
+    MF.Uses.Sgprs = std::max<unsigned>(MF.Uses.Sgprs, Abi.StackPointer + 1);
+    if (Abi.IsChained)
+      add(Job::ScalarMove, StackPointer, Operand::imm(0));
   }
   moveAllVectors(true);
   moveScalars(true);
   if (MF.MovesStackPointer) {
-    add(Job::ScalarMove, FramePointer, StackPointer);
+    add(Job::ScalarMove, Operand::phys(Abi.FramePointer), StackPointer);
     add(Job::ScalarAdd, StackPointer, {StackPointer, stackBytes()});
+    MF.Uses.Sgprs = std::max<unsigned>(MF.Uses.Sgprs, Abi.FramePointer + 1);
   }
 }
 
 void FrameBuilder::run() {
   if (MF.LongBranchPair)
     noteUse(*MF.LongBranchPair, 2);
+  // A chained function that only ends the wave has no one to save for. Nor has
+  // one that takes all lanes for its own, unless it preserves active ones.
+  if (!MF.IsEntryPoint &&
+      (!Abi.IsChained || (MF.Info.Chains && (!MF.WidensExec || MF.preserved().any()))))
+    planSaves();
+  if (MF.Uses.FrameBytes == 4 * uint64_t(MF.Info.trapSavedVgprs()) && !MF.MovesStackPointer)
+    MF.Uses.FrameBytes = 0;
+  for (MachineBlock &Block : MF.Blocks)
+    if (!Block.Insts.empty() && Block.Insts.back()->Op == MF.Machine.opcode(Job::JumpTo))
+      leave(Block);
+  // With all lanes its own, a chained function saves them all.
+  const auto Widen = [&] {
+    noteUse(Abi.EntryLanes, MF.Machine.maskSize());
+    add(Job::OrSaveExec, Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()), Operand::imm(-1, MF.Machine.maskSize()));
+  };
+  if (MF.WidensExec && !Abi.RunsWholeWave)
+    Widen();
   if (Abi.IsEntryPoint)
     setUpKernel();
   else
     setUpCallee();
+  if (Abi.RunsWholeWave)
+    Widen();
   std::vector<Inst *> &First = MF.Blocks.front().Insts;
   First.insert(First.begin() + 1, Code.begin(), Code.end());
 
@@ -298,8 +216,6 @@ void FrameBuilder::run() {
     Written |= Site.Clobbered;
   MF.Uses.Clobbered = Written & ~MF.preserved();
 }
-
-} // namespace
 
 void buildFrame(MachineFunction &MF, const Allocation &Found,
                 RegisterSet Written) {

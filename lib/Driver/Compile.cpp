@@ -132,7 +132,7 @@ Expected<CompiledModule> compile(Module &M, const Options &Opts, PassLog &Log) {
       Whole.make("analyse", analyseModule, M, *Targets, Opts);
   if (!Module)
     return Module.takeError();
-  Whole("inline-asm", checkModuleAsm, *Module);
+  Whole("inline-asm", assembleModuleAsm, *Module);
   Whole("combine-atomics", combinePending, M, Pending, *Module);
 
   const auto CompileFunction = [&](const FunctionInfo &Info,

@@ -188,10 +188,11 @@ void AssemblyWriter::printUnplaced(const Symbol &About) {
 void AssemblyWriter::write() {
   OS << Object.Preamble;
   for (const Symbol &About : Object.Symbols)
-    if (About.Section == NoIndex)
+    if (About.Section == NoIndex && !About.IsImplied)
       printUnplaced(About);
   for (const Chunk &Piece : Object.Chunks)
-    printChunk(Piece);
+    if (!Piece.IsImplied)
+      printChunk(Piece);
   for (const Symbol &About : Object.Symbols)
     if (About.AliasOf != NoIndex)
       printUnplaced(About);

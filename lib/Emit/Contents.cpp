@@ -5,6 +5,7 @@
 #include "Emit/Dwarf/DwarfWriter.h"
 #include "Emit/Figures.h"
 #include "Machine/Syntax.h"
+#include "Target/Form.h"
 #include "Target/Target.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -46,6 +47,7 @@ private:
   Error setAbi();
   void addCode(const CompiledFunction &Function);
   void addDescriptor(const CompiledFunction &Kernel);
+  void addBlockCount(const CompiledFunction &Chained);
   void addConfig(const CompiledFunction &Shader);
   void addFunction(const CompiledFunction &Function);
   void addCodeEnd(uint32_t Section);
@@ -99,7 +101,7 @@ void ImageBuilder::addCode(const CompiledFunction &Function) {
       Object.sectionFor(F.Symbol, F.Place, ".text", CodeSection);
   const uint32_t Label = Object.symbol(F.Symbol);
   const uint64_t Alignment =
-      std::max(F.IsEntryPoint ? EntryAlignment : 4, F.Place.Alignment);
+      std::max(F.IsEntryPoint ? EntryAlignment : F.Abi->CodeAlign, F.Place.Alignment);
   const bool HasHeader = Info.Loader == Platform::Mesa && F.IsKernel;
   const uint64_t Start = HasHeader ? KernelHeaderBytes : 0;
   StringRef Text = Code.Text;
@@ -162,6 +164,19 @@ void ImageBuilder::addDescriptor(const CompiledFunction &Kernel) {
   Piece.Text = Object.save(Text);
 }
 
+/// A second symbol, whose low bits tell a caller how many registers to ask for.
+void ImageBuilder::addBlockCount(const CompiledFunction &Chained) {
+  const uint32_t Entry = Object.symbol(Chained.Info->Symbol);
+  const uint32_t Label = Object.symbol(SmallString<64>{"_dvgpr$", Object.Symbols[Entry].Name});
+  const unsigned Blocks = divideCeil(std::max(Chained.vgprCount(), 1U), Chained.Info->VgprBlock);
+  Symbol &Counted = Object.Symbols[Label];
+  const StringRef Name = Counted.Name;
+  Counted = Object.Symbols[Entry];
+  Counted.Name = Name;
+  Counted.AliasOf = Entry;
+  Counted.Value += depositBits(Blocks - 1, hw::VgprBlocksInAddress);
+}
+
 void ImageBuilder::addConfig(const CompiledFunction &Shader) {
   SmallString<64> Words;
   raw_svector_ostream OS(Words);
@@ -182,6 +197,8 @@ void ImageBuilder::addFunction(const CompiledFunction &Function) {
   addCode(Function);
   if (Info.Loader == Platform::Hsa && Function.Info->IsKernel)
     addDescriptor(Function);
+  if (Function.Info->VgprBlock && Function.Info->Abi->IsChained)
+    addBlockCount(Function);
   if (Object.WantsComments)
     Object.Chunks.back().Comments =
         Object.save(resourceComments(Function, Info));
@@ -233,6 +250,8 @@ Error ImageBuilder::build(FunctionList Functions) {
     Dwarf.emplace(Object, Info);
   Object.CodeFill = Constants[Figure::CodeFill];
   uint32_t Text = Object.section(".text", CodeSection);
+  if (Error Failure = addModuleAsm(Object, Info))
+    return Failure;
   for (const CompiledFunction &Function : Functions) {
     if (!Function.Info)
       continue;

@@ -21,6 +21,7 @@ std::string targetId(const ModuleInfo &Info);
 /// The comments on registers, scratch and occupancy that tools look for.
 std::string resourceComments(const CompiledFunction &Function,
                              const ModuleInfo &Info);
+llvm::Error addModuleAsm(Image &Object, const ModuleInfo &Info);
 llvm::Error addGlobals(Image &Object, const ModuleInfo &Info);
 void addHsaMetadata(Image &Object, const ModuleInfo &Info,
                     FunctionList Functions);

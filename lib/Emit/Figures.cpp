@@ -99,6 +99,9 @@ void Figures::setMemory(const CompiledFunction &Function,
   set(Figure::AllottedGroupBytes, LdsBlocks * Units.LdsGranule);
   set(Figure::PixelLdsBlocks,
       divideCeil(LdsBlocks, (*this)[Figure::LdsBlocksInPixelBlock]));
+  const uint32_t Barriers = Source.NamedBarrierBytes / hw::NamedBarrierBytes;
+  set(Figure::NamedBarrierCount, Barriers);
+  set(Figure::NamedBarrierBlocks, divideCeil(Barriers, hw::NamedBarriersInBlock));
   set(Figure::PrivateBytes, Total.StackBytes);
   set(Figure::ScratchBlocks,
       divideCeil(Total.StackBytes * Machine.waveSize(), Units.ScratchGranule));

@@ -70,6 +70,7 @@ void HsaWriter::writeKernel(const CompiledFunction &Kernel) {
     for (const KernelArgument &Arg : Notes.Arguments)
       Out.map([&] { writeArgument(Arg); });
   });
+  numbers(".cluster_dims", Notes.ClusterSize);
   Out.key(".group_segment_fixed_size").number(Own.LdsBytes);
   Out.key(".kernarg_segment_align").number(Own.Kernargs.Alignment);
   Out.key(".kernarg_segment_size").number(Own.Kernargs.Size);

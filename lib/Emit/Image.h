@@ -78,6 +78,7 @@ struct Chunk {
   llvm::StringRef Text;
   uint64_t DataBeforeText = 0; ///< So many bytes that Text leaves out.
   llvm::StringRef Comments;
+  bool IsImplied = false; ///< The preamble has its text.
 };
 
 class Image {

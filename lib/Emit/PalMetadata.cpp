@@ -82,6 +82,10 @@ void PalWriter::addShader(const CompiledFunction &Shader) {
       uint32_t(alignTo(Values[Figure::PrivateBytes], F.Abi->StackAlign));
   Map[".sgpr_count"] = std::max(Values[Figure::SgprCount], 1U);
   Map[".vgpr_count"] = Values[Figure::NextFreeVgpr];
+  if (F.VgprBlock) {
+    Map[".dynamic_vgpr_saved_count"] = F.trapSavedVgprs();
+    asMap(Pipeline[".compute_registers"])[".dynamic_vgpr_en"] = true;
+  }
   if (!HasKeys) {
     Values.forEachWord(Stage.Pal, [&](uint32_t Address, uint32_t Bits) {
       DocNode &Register =

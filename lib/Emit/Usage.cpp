@@ -68,6 +68,9 @@ Error checkLimits(const CompiledFunction &Function) {
     return createStringError(
         "it needs " + Twine(Function.Total.StackBytes) +
         " bytes of stack for each lane, over the limit of " + Twine(MaxStack));
+  if (Info.VgprBlock && Function.vgprCount() > hw::MaxVgprBlocks * Info.VgprBlock)
+    return createStringError("it needs " + Twine(Function.vgprCount()) +
+                             " vector registers, more than " + Twine(hw::MaxVgprBlocks) + " blocks of " + Twine(Info.VgprBlock));
   const unsigned MaxVgprs =
       Machine.vgprBudget(Machine.wavesPerEuForGroup(Info.MaxGroupSize));
   if (Info.IsEntryPoint && Function.vgprCount() > MaxVgprs)
@@ -100,11 +103,11 @@ Error sumUsage(const ModuleInfo &Info,
                MutableArrayRef<CompiledFunction> Functions) {
   for (const auto &Cycle : Info.Cycles)
     sumCycle(Cycle, Functions);
-  Usage AnyCallee;
+  Usage AnyCallee, AnyChained;
   for (const CompiledFunction &Function : Functions)
     if (Function.Info && Function.Info->AddressTaken &&
         !Function.Info->IsEntryPoint)
-      include(AnyCallee, Function.Total);
+      include(Function.Info->Abi->IsChained ? AnyChained : AnyCallee, Function.Total);
 
   const bool LoaderGrowsStack =
       Info.Loader == Platform::Hsa && Info.CodeObjectVersion >= 5;
@@ -113,11 +116,18 @@ Error sumUsage(const ModuleInfo &Info,
       continue;
     Usage &Total = Function.Total;
     const Target &Machine = *Function.Info->Machine;
+    // The wave is launched with what the whole chain needs.
+    if (Function.Info->Chains && Function.Info->IsEntryPoint) {
+      include(Total, AnyChained);
+      Total.DynamicStack = true;
+    }
     if (Total.ReachesUnknown) {
       const uint64_t Stack =
           SaturatingAdd(Total.StackBytes, AnyCallee.StackBytes);
       include(Total, AnyCallee);
       Usage Foreign = foreignUsage(Machine);
+      if (const unsigned Block = Function.Info->VgprBlock)
+        Foreign.Vgprs = std::min(Foreign.Vgprs, hw::MaxVgprBlocks * Block);
       if (Machine.has(Feature::UnifiedRegisters))
         Foreign.Vgprs -=
             std::min<unsigned>(Foreign.Vgprs, alignTo(Total.Agprs, 4));

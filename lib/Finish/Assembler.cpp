@@ -44,56 +44,6 @@ void noteFirstError(const SMDiagnostic &Report, void *Context) {
     Message += " in '" + Line.str() + "'";
 }
 
-Error writeObject(const Target &T, StringRef Text, raw_pwrite_stream &Object) {
-  if (!GFXGEN_ASSEMBLER)
-    return createStringError("no record has these instructions, and this "
-                             "compiler was built without LLVM's assembler");
-  if (AMDGPU::parseArchAMDGCN(T.name()) == AMDGPU::GK_NONE)
-    return createStringError("no record has these instructions, and LLVM's "
-                             "assembler does not know " +
-                             T.name());
-  Triple Name("amdgcn-amd-amdhsa"); // Its relocations have addends.
-  const llvm::Target &Back = *findBackEnd(Name);
-  MCTargetOptions Options;
-  std::unique_ptr<MCRegisterInfo> Registers(Back.createMCRegInfo(Name));
-  std::unique_ptr<MCAsmInfo> Syntax(
-      Back.createMCAsmInfo(*Registers, Name, Options));
-  std::unique_ptr<MCInstrInfo> Instrs(Back.createMCInstrInfo());
-  std::unique_ptr<MCSubtargetInfo> Processor(Back.createMCSubtargetInfo(
-      Name, T.name(), "+wavefrontsize" + std::to_string(T.waveSize())));
-
-  std::string Message;
-  SourceMgr Sources;
-  Sources.setDiagHandler(noteFirstError, &Message);
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
-  MCContext Context(Name, Syntax.get(), Registers.get(), Processor.get(),
-                    &Sources);
-  Context.setDiagnosticHandler(
-      [&](const SMDiagnostic &Report, bool, const SourceMgr &, auto &) {
-        noteFirstError(Report, &Message);
-      });
-  std::unique_ptr<MCObjectFileInfo> Sections(
-      Back.createMCObjectFileInfo(Context, /*PIC=*/true));
-  Context.setObjectFileInfo(Sections.get());
-
-  std::unique_ptr<MCAsmBackend> Fixups(
-      Back.createMCAsmBackend(*Processor, *Registers, Options));
-  std::unique_ptr<MCObjectWriter> Writer = Fixups->createObjectWriter(Object);
-  std::unique_ptr<MCStreamer> Streamer(Back.createMCObjectStreamer(
-      Name, Context, std::move(Fixups), std::move(Writer),
-      std::unique_ptr<MCCodeEmitter>(
-          Back.createMCCodeEmitter(*Instrs, Context)),
-      *Processor));
-  std::unique_ptr<MCAsmParser> Parser(
-      createMCAsmParser(Sources, Context, *Streamer, *Syntax));
-  std::unique_ptr<MCTargetAsmParser> Mnemonics(
-      Back.createMCAsmParser(*Processor, *Parser, *Instrs, Options));
-  Parser->setTargetParser(*Mnemonics);
-  if (Parser->Run(/*NoInitialTextSection=*/false) || !Message.empty())
-    return createStringError(Message);
-  return Error::success();
-}
-
 // What the statement shares lies in sections that are only read back.
 constexpr StringLiteral OwnSection = ".own_labels",
                         OtherSection = ".other_labels";
@@ -183,8 +133,6 @@ Expected<AsmObject> ObjectReader::read() {
     if (Name == ".rela.text") {
       if (Error Failure = readRelocations(Part))
         return Failure;
-    } else if (Part.sh_type == ELF::SHT_SYMTAB) {
-      Result.ExportsSymbols = Part.sh_info != Part.sh_size / Part.sh_entsize;
     } else if (Name == OwnSection) {
       Result.OwnLabels = wordsOf(Part);
       for (uint32_t &Offset : Result.OwnLabels)
@@ -199,6 +147,56 @@ Expected<AsmObject> ObjectReader::read() {
 }
 
 } // namespace
+
+Error writeObject(const Target &T, StringRef Text, raw_pwrite_stream &Object) {
+  if (!GFXGEN_ASSEMBLER)
+    return createStringError("no record has these instructions, and this "
+                             "compiler was built without LLVM's assembler");
+  if (AMDGPU::parseArchAMDGCN(T.name()) == AMDGPU::GK_NONE)
+    return createStringError("no record has these instructions, and LLVM's "
+                             "assembler does not know " +
+                             T.name());
+  Triple Name("amdgcn-amd-amdhsa"); // Its relocations have addends.
+  const llvm::Target &Back = *findBackEnd(Name);
+  MCTargetOptions Options;
+  std::unique_ptr<MCRegisterInfo> Registers(Back.createMCRegInfo(Name));
+  std::unique_ptr<MCAsmInfo> Syntax(
+      Back.createMCAsmInfo(*Registers, Name, Options));
+  std::unique_ptr<MCInstrInfo> Instrs(Back.createMCInstrInfo());
+  std::unique_ptr<MCSubtargetInfo> Processor(Back.createMCSubtargetInfo(
+      Name, T.name(), "+wavefrontsize" + std::to_string(T.waveSize())));
+
+  std::string Message;
+  SourceMgr Sources;
+  Sources.setDiagHandler(noteFirstError, &Message);
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text), SMLoc());
+  MCContext Context(Name, Syntax.get(), Registers.get(), Processor.get(),
+                    &Sources);
+  Context.setDiagnosticHandler(
+      [&](const SMDiagnostic &Report, bool, const SourceMgr &, auto &) {
+        noteFirstError(Report, &Message);
+      });
+  std::unique_ptr<MCObjectFileInfo> Sections(
+      Back.createMCObjectFileInfo(Context, /*PIC=*/true));
+  Context.setObjectFileInfo(Sections.get());
+
+  std::unique_ptr<MCAsmBackend> Fixups(
+      Back.createMCAsmBackend(*Processor, *Registers, Options));
+  std::unique_ptr<MCObjectWriter> Writer = Fixups->createObjectWriter(Object);
+  std::unique_ptr<MCStreamer> Streamer(Back.createMCObjectStreamer(
+      Name, Context, std::move(Fixups), std::move(Writer),
+      std::unique_ptr<MCCodeEmitter>(
+          Back.createMCCodeEmitter(*Instrs, Context)),
+      *Processor));
+  std::unique_ptr<MCAsmParser> Parser(
+      createMCAsmParser(Sources, Context, *Streamer, *Syntax));
+  std::unique_ptr<MCTargetAsmParser> Mnemonics(
+      Back.createMCAsmParser(*Processor, *Parser, *Instrs, Options));
+  Parser->setTargetParser(*Mnemonics);
+  if (Parser->Run(/*NoInitialTextSection=*/false) || !Message.empty())
+    return createStringError(Message);
+  return Error::success();
+}
 
 Expected<AsmObject> assemble(const Target &T, const AsmSource &Source) {
   SmallString<0> Object;

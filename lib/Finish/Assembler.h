@@ -31,9 +31,9 @@ struct AsmObject {
   std::vector<uint32_t> OwnLabels; ///< The word at which each stands.
   std::vector<Branch> Branches;
   std::vector<Address> Addresses;
-  bool ExportsSymbols = false;
 };
 
+llvm::Error writeObject(const Target &T, llvm::StringRef Text, llvm::raw_pwrite_stream &Object);
 llvm::Expected<AsmObject> assemble(const Target &T, const AsmSource &Source);
 
 } // namespace gfxgen

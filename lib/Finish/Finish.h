@@ -17,8 +17,8 @@ void avoidPackedSelects(MachineFunction &MF);
 /// Replaces each INLINE_ASM with the instructions that it spells or, where no
 /// record has them, with their bytes.
 llvm::Error expandInlineAsm(MachineFunction &MF);
-/// A module's own assembly may define constants and macros, and nothing else.
-llvm::Error checkModuleAsm(const ModuleInfo &Module);
+/// Assembles the module's own assembly, and shows its names to the statements.
+llvm::Error assembleModuleAsm(ModuleInfo &Module);
 
 /// Rewrites the instructions that the processor would get wrong.
 void avoidFaults(MachineFunction &MF);

@@ -138,7 +138,7 @@ Expander::Expander(MachineFunction &MF) : MF(MF) {
 Expected<AsmObject> Expander::assembleInOrder(AsmSource Source) {
   const AsmScope *Scope = MF.Info.Assembly;
   const std::string Earlier =
-      (Scope ? Scope->Definitions.substr(0, MF.Info.EarlierAsm) : "") +
+      (Scope ? Scope->ModuleDefinitions + Scope->Definitions.substr(0, MF.Info.EarlierAsm) : "") +
       OwnDefinitions;
   Source.Definitions = Earlier;
   Expected<AsmObject> Object = assemble(MF.Machine, Source);
@@ -254,23 +254,6 @@ Error expandInlineAsm(MachineFunction &MF) {
     Block.Insts.swap(Insts);
   }
   return Statements.checkLabels();
-}
-
-Error checkModuleAsm(const ModuleInfo &Module) {
-  const AsmScope *Scope = Module.Assembly.get();
-  if (!Scope || !Scope->OfModule)
-    return Error::success();
-  const StringRef Text =
-      StringRef(Scope->Definitions).take_front(Scope->OfModule);
-  Expected<AsmObject> Object = assemble(*Module.Machine, {Text});
-  if (!Object)
-    return createStringError("bad module-level assembly: " +
-                             toString(Object.takeError()));
-  if (!Object->Words.empty() || Object->ExportsSymbols ||
-      Text.contains("section"))
-    return createStringError(
-        "module-level assembly is not supported, but for constants and macros");
-  return Error::success();
 }
 
 } // namespace gfxgen

@@ -167,8 +167,9 @@ Location MemoryLowering::locate(const Instruction &I, const Value *Pointer,
                       ((Restricted && G.Info.IsKernel && isOnlyRead(*Arg)) ||
                        (Variable && Variable->isConstant()));
   const unsigned Space = Pointer->getType()->getPointerAddressSpace();
-  if (Space == addrspace::Region || bitsOf(Pointer->getType()) > 64) {
-    refuse("memory in address space " + Twine(Space) + " is not supported");
+  const bool IsInGds = Space == addrspace::Region;
+  if (IsInGds ? !Machine.has(Feature::GlobalDataShare) : bitsOf(Pointer->getType()) > 64) {
+    refuse("memory in address space " + Twine(Space) + " is not supported" + (IsInGds ? " on " + Machine.name() : Twine()));
     return locate(B.undefined(2), addrspace::Global, Alignment, Memory);
   }
   Location Where = locate(scalarOf(Pointer), Space, Alignment, Memory);

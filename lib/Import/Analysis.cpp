@@ -87,6 +87,23 @@ Error describeShader(FunctionInfo &Info, const Function &F) {
   return readNumbers(F, "amdgpu-git-ptr-high", {&Info.PalTableHigh, 1});
 }
 
+Error readLaunchModes(FunctionInfo &Info, const Function &F) {
+  const Target &Machine = *Info.Machine;
+  unsigned Cluster[3] = {};
+  if (Error Failure = readNumbers(F, "amdgpu-cluster-dims", Cluster))
+    return Failure;
+  if (count(Cluster, 0U) != 3 && !Machine.has(Feature::Clusters))
+    return inFunction(F, "\"amdgpu-cluster-dims\" asks for clusters, which " + Machine.name() + " lacks");
+  if (Error Failure = readNumbers(F, "amdgpu-dynamic-vgpr-block-size", {&Info.VgprBlock, 1}))
+    return Failure;
+  if (Info.VgprBlock &&
+      (!Machine.has(Job::AllocateVgprs) || Machine.waveSize() != 32 ||
+       (Info.IsKernel && Info.Loader == Platform::Hsa) ||
+       (Info.VgprBlock != hw::SmallVgprBlock && Info.VgprBlock != hw::LargeVgprBlock)))
+    return inFunction(F, "\"amdgpu-dynamic-vgpr-block-size\" needs a processor with s_alloc_vgpr, waves of 32 lanes, a loader other than HSA, and blocks of " + Twine(hw::SmallVgprBlock) + " or " + Twine(hw::LargeVgprBlock) + " registers");
+  return Error::success();
+}
+
 Error describe(FunctionInfo &Info, const Function &F, const Options &Opts) {
   const CallingConv::ID Convention = F.getCallingConv();
   F.arg_begin(); // LLVM makes arguments on first use, which must not be a race.
@@ -111,11 +128,13 @@ Error describe(FunctionInfo &Info, const Function &F, const Options &Opts) {
                       F.getFnAttribute("target-features")
                           .getValueAsString()
                           .contains_insensitive(Listing);
-  Info.IsGraphics =
+  if (Error Failure = readLaunchModes(Info, F))
+    return Failure;
+  Info.IsGraphics = !Info.Abi->IsChained &&
       !is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_CS,
                      CallingConv::C, CallingConv::Fast, CallingConv::Cold},
                     Convention);
-  Info.IsShaderFunction = Convention == CallingConv::AMDGPU_Gfx;
+  Info.IsShaderFunction = !Info.IsEntryPoint && Info.Abi->Ieee != IeeeSetting::IeeeOn;
   Info.Shader = findStage(Convention);
   return Info.Shader ? describeShader(Info, F) : Error::success();
 }

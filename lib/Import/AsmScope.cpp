@@ -18,7 +18,7 @@ Error gatherAsmScope(SourceModule &Info) {
   if (Own.empty() &&
       none_of(Info.Functions, std::mem_fn(&FunctionInfo::HasAsm)))
     return Error::success();
-  Info.Assembly = std::make_unique<AsmScope>(AsmScope{Own.str(), Own.size()});
+  Info.Assembly = std::make_unique<AsmScope>(AsmScope{Own.str()});
   AsmScope &Scope = *Info.Assembly;
   for (const GlobalValue &Global : Info.Source->global_values())
     // LDS is laid out anew for each kernel, and has no symbols.

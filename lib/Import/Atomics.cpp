@@ -58,6 +58,7 @@ AtomicSpace spaceOf(const Instruction &I) {
   case addrspace::Flat:
     return AtomicSpace::Flat;
   case addrspace::Lds:
+  case addrspace::Region:
     return AtomicSpace::Lds;
   case addrspace::Private:
     return AtomicSpace::Private;
@@ -139,7 +140,12 @@ AtomicChoice chooseAtomic(const Target &Machine, AtomicCase Case) {
 }
 
 Opcode nativeAtomic(const Target &Machine, const Instruction &I) {
-  return chooseAtomic(Machine, classifyAtomic(I)).Instruction;
+  const Opcode Op = chooseAtomic(Machine, classifyAtomic(I)).Instruction;
+  if (I.getOperand(0)->getType()->getPointerAddressSpace() == addrspace::Region)
+    for (const auto &[InLds, InGds] : GdsTwins)
+      if (InLds == Op)
+        return InGds;
+  return Op;
 }
 
 } // namespace gfxgen

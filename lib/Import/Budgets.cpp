@@ -121,7 +121,7 @@ void handDown(SourceModule &Info) {
     }
     for (const uint32_t Callee : Info.Functions[Index].Callees)
       Give(Callee, Demands[Index]);
-    if (Info.Functions[Index].CallsUnknown)
+    if (Info.Functions[Index].reachesUnknown())
       Give(Unknown, Demands[Index]);
   }
   for (const auto [F, Wanted] : zip(Info.Functions, Demands))
@@ -146,6 +146,8 @@ Error setBudget(FunctionInfo &Info, const Function &F, bool ReservesAgprs) {
     Sgprs = std::min(Sgprs, AskedSgprs - Machine.extraSgprs(true, true));
   if (AskedVgprs && AskedVgprs < Vgprs)
     Vgprs = std::min(Vgprs, IsUnified ? 2 * AskedVgprs : AskedVgprs);
+  if (Info.VgprBlock)
+    Vgprs = std::min(Vgprs, hw::MaxVgprBlocks * Info.VgprBlock);
   const bool MeetsCalls = Info.meetsCalls();
   Info.MaxSgprs =
       std::max(Sgprs, MeetsCalls ? FewestSgprsForCalls : FewestSgprs);

@@ -50,9 +50,10 @@ void noteCall(const CallBase &Call, FunctionInfo &Caller,
   }
   const Function *Direct = knownCallee(Call);
   if (Direct && Direct->isIntrinsic()) {
-    if (const auto [How, Detail] = handlerOf(Direct->getIntrinsicID());
-        How == Handler::ReadsInput)
+    const auto [How, Detail] = handlerOf(Direct->getIntrinsicID());
+    if (How == Handler::ReadsInput || How == Handler::NeedsInput)
       Caller.Needs.add(Input(Detail));
+    Caller.Chains |= How == Handler::AsChain;
     return;
   }
   Caller.HasCalls = true;
@@ -103,7 +104,7 @@ bool asksRuntime(const Function &F, const Target &Machine) {
 
 void scan(FunctionInfo &Caller, Outline &Found, const SourceModule &Info) {
   const Function &F = Info.sourceOf(Caller);
-  Caller.AddressTaken = F.hasAddressTaken();
+  Caller.AddressTaken = F.hasAddressTaken() || (Caller.Abi && Caller.Abi->IsChained);
   Caller.AllCallersKnown =
       F.hasLocalLinkage() && !Caller.AddressTaken && !Caller.IsEntryPoint;
   if (!Caller.IsEntryPoint && (!Caller.IsDefined || F.isInterposable()))

@@ -76,7 +76,10 @@ void CallLowering::receiveArguments() {
   Inputs.receiveInCallee();
   Assigner Places(Machine, Abi, Abi.InRegArguments, Abi.Arguments);
   auto Receive = [&](bool InReg, bool IsBoolean = false) {
-    if (std::optional<Place> Where = Places.next(InReg, IsBoolean))
+    const std::optional<Place> Where = Places.next(InReg, IsBoolean);
+    if (Abi.IsChained && (!Where || InReg != (Where->File == Bank::Scalar)))
+      refuse("its arguments do not fit the registers");
+    if (Where)
       return inputRegister(Where->Register, 1);
     Ref Slot = Memory.frameAddress(Places.stack(4, Align(4)), 4);
     return Memory.loadWords(stackSlot(Slot, Align(4)), 4).front();
@@ -88,6 +91,10 @@ void CallLowering::receiveArguments() {
   G.ResultRegisters = resultRegisters(Source.getReturnType(), Abi);
   SmallVector<const Argument *> Overaligned;
   for (const Argument &Arg : Source.args()) {
+    if (Abi.RunsWholeWave && !Arg.getArgNo()) {
+      define(&Arg, enableAllLanes());
+      continue;
+    }
     if (Arg.hasByValAttr() && Abi.ByVal == ByValCopy::AmongArguments) {
       uint64_t Offset =
           Places.stack(Layout.getTypeAllocSize(Arg.getParamByValType()),
@@ -131,6 +138,10 @@ void CallLowering::translateReturn(Parts Returned) {
     Plan.Arguments.push_back(
         {.File = Bank::Scalar, .Size = 2, .Register = Abi.ReturnAddress});
     Args.push_back(ReturnAddress);
+  }
+  if (Abi.RunsWholeWave) {
+    Plan.Arguments.push_back({.File = Bank::Scalar, .Size = uint8_t(Machine.maskSize()), .Register = Abi.EntryLanes});
+    Args.push_back(EntryLanes);
   }
   if (ResultPointer) {
     Memory.storeValue(stackSlot(ResultPointer, Align(4)), Returned, Ty);
@@ -180,7 +191,7 @@ const Convention *CallLowering::conventionOf(const CallInst &Call) {
   const Function *Callee = knownCallee(Call);
   const Convention *Abi =
       findConvention(Callee ? Callee->getCallingConv() : Call.getCallingConv());
-  if (Abi && Abi->isCallableFrom(G.Abi) && !Call.getFunctionType()->isVarArg())
+  if (Abi && Abi->isCallableFrom(G.Abi) && !Abi->IsChained && !Call.getFunctionType()->isVarArg())
     return Abi;
   const std::string Name =
       Callee ? ("'" + Callee->getName() + "'").str() : "a function pointer";
@@ -190,6 +201,8 @@ const Convention *CallLowering::conventionOf(const CallInst &Call) {
   else if (Abi->IsEntryPoint)
     refuse("cannot call " + Name + ", an " + Abi->Name +
            " entry point: move its body into a function that both can call");
+  else if (Abi->IsChained)
+    refuse("only llvm.amdgcn.cs.chain can reach " + Name);
   else if (Abi->isCallableFrom(G.Abi))
     refuse("a call with variable arguments is not supported");
   else
@@ -229,6 +242,8 @@ void CallLowering::passArguments(const CallInst &Call, const Convention &Abi,
   if (ResultSlot)
     Pass(ResultSlot, false);
   for (auto [Index, Arg] : enumerate(Call.args())) {
+    if (Abi.RunsWholeWave && !Index)
+      continue;
     // The callee's own attributes say where it looks.
     const AttributeSet Attributes =
         Callee && Callee->getFunctionType() == Call.getFunctionType()

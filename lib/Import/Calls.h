@@ -20,6 +20,11 @@ public:
   /// NoRef in an entry point.
   Ref returnAddress() const { return ReturnAddress; }
 
+  // Chains.cpp
+  void translateChain(const llvm::CallInst &Call);
+  /// Returns whether a lane was active before.
+  Ref enableAllLanes();
+
 private:
   /// A call whose arguments have their places, but are not yet there.
   struct PlannedCall {
@@ -48,7 +53,7 @@ private:
 
   MemoryLowering &Memory;
   InputLowering &Inputs;
-  Ref ReturnAddress = NoRef, ResultPointer = NoRef;
+  Ref ReturnAddress = NoRef, EntryLanes = NoRef, ResultPointer = NoRef;
   uint64_t ArgumentStackBytes = 0;
   std::optional<PlannedCall> TailCall; ///< It takes the place of the return.
 };

@@ -7,9 +7,9 @@ using namespace llvm;
 
 namespace gfxgen {
 
-StringRef registerNamedBy(const CallInst &Call) {
+StringRef nameIn(const CallInst &Call, unsigned Index) {
   const auto *Node =
-      cast<MDNode>(cast<MetadataAsValue>(Call.getArgOperand(0))->getMetadata());
+      cast<MDNode>(cast<MetadataAsValue>(Call.getArgOperand(Index))->getMetadata());
   return cast<MDString>(Node->getOperand(0))->getString();
 }
 
@@ -23,7 +23,7 @@ static bool namesScratch(const Instruction &I) {
   const Intrinsic::ID Id = Call->getIntrinsicID();
   return (Id == Intrinsic::read_register ||
           Id == Intrinsic::read_volatile_register) &&
-         registerNamedBy(*Call).contains("scratch");
+         nameIn(*Call, 0).contains("scratch");
 }
 
 /// Whether a flat pointer to private memory may be made here or in a callee.

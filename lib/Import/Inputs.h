@@ -8,8 +8,8 @@
 
 namespace gfxgen {
 
-/// The first argument of `llvm.read_register` and its like.
-llvm::StringRef registerNamedBy(const llvm::CallInst &Call);
+/// The string in an argument of metadata: a register or a scope.
+llvm::StringRef nameIn(const llvm::CallInst &Call, unsigned Index);
 
 class InputLowering : ValueMapper {
 public:

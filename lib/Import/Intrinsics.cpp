@@ -24,20 +24,29 @@ Ref IntrinsicLowering::compareLanes(const CallInst &Call) {
 }
 
 /// A product whose factors may be given in more dwords than their formats fill.
+/// Its first two vectors are the factors, and its first two numbers the formats.
 std::optional<Refs> IntrinsicLowering::mixedProduct(const CallInst &Call) {
-  constexpr unsigned DwordsOfFormat[] = {8, 8, 6, 6, 4};
+  constexpr unsigned BitsOfFormat[] = {8, 8, 6, 6, 4}, ElementsOfFactor = 2048;
   const Op Code = operationsOfIntrinsic(Call.getIntrinsicID()).front();
   if (!B.Rules.supports(Code))
     return std::nullopt;
+  SmallVector<uint64_t> Formats;
+  for (const Use &Given : Call.args())
+    if (!Given->getType()->isVectorTy() && Formats.size() != 2)
+      Formats.insert(Formats.begin(), numberIn(Call, Given.getOperandNo()));
   Refs Args;
-  for (auto [Index, Given] : enumerate(Call.args())) {
+  for (const Use &Given : Call.args()) {
+    if (Args.size() == describe(Code).NumArgs)
+      break;
     Refs Words = wordsOf(Given);
-    if (Index < 2) {
-      const uint64_t Format = numberIn(Call, 3 + Index);
-      if (Format >= std::size(DwordsOfFormat) ||
-          Words.size() < DwordsOfFormat[Format])
+    if (Given->getType()->isVectorTy() && !Formats.empty()) {
+      const uint64_t Format = Formats.pop_back_val();
+      if (Format >= std::size(BitsOfFormat))
         return std::nullopt;
-      Words.truncate(DwordsOfFormat[Format]);
+      const unsigned Dwords = BitsOfFormat[Format] * ElementsOfFactor / Machine.waveSize() / 32;
+      if (Words.size() < Dwords)
+        return std::nullopt;
+      Words.truncate(Dwords);
     }
     Args.push_back(B.tuple(Words));
   }
@@ -46,7 +55,7 @@ std::optional<Refs> IntrinsicLowering::mixedProduct(const CallInst &Call) {
 
 /// Reads or writes a register that `llvm.read_register` names.
 Refs IntrinsicLowering::namedRegister(const CallInst &Call) {
-  const StringRef Name = registerNamedBy(Call);
+  const StringRef Name = nameIn(Call, 0);
   const bool Writes = Call.arg_size() == 2;
   Type *Ty = Writes ? Call.getArgOperand(1)->getType() : Call.getType();
   StringRef Whole = Name;
@@ -114,6 +123,7 @@ std::optional<Refs> IntrinsicLowering::dispatch(const CallInst &Call) {
   switch (How) {
   case Handler::ByOperation:
   case Handler::Expanded:
+  case Handler::NeedsInput:
     return withAliasClass(Call);
   case Handler::Ignored:
     return undefined(Call.getType());
@@ -176,6 +186,19 @@ std::optional<Refs> IntrinsicLowering::dispatch(const CallInst &Call) {
     return Argument() == B.boolean(true) ? Refs() : byOperation(Call);
   case Handler::AsFirstLanes:
     return Shader.chooseFirstLanes(Call);
+  case Handler::AsWholeWave:
+    if (G.Abi.Return == ReturnKind::Jump || G.Info.FallsThrough || B.Block)
+      return refuse("llvm.amdgcn.init.whole.wave must be in the entry block of a function that does not return", Call.getType());
+    return Refs{Calls.enableAllLanes()};
+  case Handler::AsChain:
+    Calls.translateChain(Call);
+    return Refs();
+  case Handler::AsCooperativeAtomic:
+    return cooperativeAtomic(Call);
+  case Handler::AsLaneCount:
+    return countLanes(Call);
+  case Handler::AsOrderedCount:
+    return orderedCount(Call);
   case Handler::AsExport:
     return Shader.exportValues(Call);
   case Handler::AsRelocation:

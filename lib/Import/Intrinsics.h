@@ -16,7 +16,7 @@ class IntrinsicLowering : ValueMapper {
 public:
   IntrinsicLowering(ImportState &State, OperatorLowering &Operators,
                     MemoryLowering &Memory, InputLowering &Inputs,
-                    const CallLowering &Calls)
+                    CallLowering &Calls)
       : ValueMapper(State), Operators(Operators), Memory(Memory),
         Inputs(Inputs), Calls(Calls) {}
 
@@ -30,10 +30,15 @@ private:
   Ref compareLanes(const llvm::CallInst &Call);
   Refs namedRegister(const llvm::CallInst &Call);
 
+  // AtomicIntrinsics.cpp
+  std::optional<Refs> cooperativeAtomic(const llvm::CallInst &Call);
+  std::optional<Refs> countLanes(const llvm::CallInst &Call);
+  std::optional<Refs> orderedCount(const llvm::CallInst &Call);
+
   OperatorLowering &Operators;
   MemoryLowering &Memory;
   InputLowering &Inputs;
-  const CallLowering &Calls;
+  CallLowering &Calls;
   NumericLowering Numbers{State, Operators};
   ResourceLowering Resources{State, Memory};
   ShaderLowering Shader{State};

@@ -1,6 +1,7 @@
 // Gives each LDS variable a constant address. One that a callee names has the
 // same address under every entry point that reaches it, so no function needs a
 // table; the others are placed for each entry point, into the gaps first.
+// Named barriers and GDS are laid out in the same way.
 
 #include "Import/Analysis.h"
 
@@ -19,6 +20,31 @@ using namespace llvm;
 
 namespace gfxgen {
 namespace {
+
+/// Addresses from which variables of one kind are placed.
+struct Pool {
+  const char *Name, *Attribute;
+  uint32_t Base;
+  uint32_t FunctionInfo::*Bytes;
+  unsigned Limits::*Limit;
+  unsigned LimitUnit;
+};
+constexpr Pool Lds{"LDS", "amdgpu-lds-size", 0, &FunctionInfo::LdsBytes, &Limits::LdsBytes, 1};
+constexpr Pool Gds{"GDS", "amdgpu-gds-size", 0, &FunctionInfo::GdsBytes, &Limits::GdsBytes, 1};
+constexpr Pool Barriers{"named barriers", nullptr, hw::FirstNamedBarrier,
+                        &FunctionInfo::NamedBarrierBytes, &Limits::NamedBarriers, hw::NamedBarrierBytes};
+
+bool isNamedBarrier(const Type *Ty) {
+  if (const auto *Special = dyn_cast<TargetExtType>(Ty))
+    return Special->getName() == "amdgcn.named.barrier";
+  return Ty->isAggregateType() && any_of(Ty->subtypes(), isNamedBarrier);
+}
+
+const Pool *poolOf(const GlobalVariable &Global) {
+  if (Global.getAddressSpace() == addrspace::Lds)
+    return isNamedBarrier(Global.getValueType()) ? &Barriers : &Lds;
+  return Global.getAddressSpace() == addrspace::Region ? &Gds : nullptr;
+}
 
 struct LdsVariable {
   const GlobalVariable *Source;
@@ -60,7 +86,7 @@ struct Frame {
 
 class LdsPlanner {
 public:
-  explicit LdsPlanner(SourceModule &Info) : Info(Info) {}
+  LdsPlanner(SourceModule &Info, const Pool &From) : Info(Info), From(From) {}
   Error run();
 
 private:
@@ -71,10 +97,11 @@ private:
   void placeShared(const LdsVariable &Var);
   void placeDynamic();
   void setAddress(const LdsVariable &Var, uint32_t User, uint64_t Address) {
-    Info.LdsAddresses[{Var.Source, User}] = Address;
+    Info.LdsAddresses[{Var.Source, User}] = From.Base + Address;
   }
 
   SourceModule &Info;
+  const Pool &From;
   std::vector<LdsVariable> Variables;
   std::vector<Frame> Frames;
   /// By function; the last stands for all unknown code.
@@ -83,8 +110,8 @@ private:
 
 Error LdsPlanner::collect(const GlobalVariable &Global) {
   if (Global.hasInitializer() && !isa<UndefValue>(Global.getInitializer()))
-    return createStringError("the LDS variable '" + Global.getName() +
-                             "' has an initialiser, but LDS starts undefined");
+    return createStringError(Twine("the ") + From.Name + " variable '" + Global.getName() +
+                             "' has an initialiser, but " + From.Name + " starts undefined");
   if (Info.isLoaderPlaced(Global))
     return Error::success();
   const DataLayout &Layout = Global.getDataLayout();
@@ -98,7 +125,7 @@ Error LdsPlanner::collect(const GlobalVariable &Global) {
   }
   if (const auto Range = Global.getAbsoluteSymbolRange())
     if (const APInt *Address = Range->getSingleElement())
-      Var.Fixed = Address->getLimitedValue();
+      Var.Fixed = Address->getLimitedValue() - From.Base;
 
   SmallSetVector<const Value *, 8> Work;
   Work.insert(&Global);
@@ -120,7 +147,7 @@ void LdsPlanner::findCallers() {
   for (const auto [Index, Caller] : enumerate(Info.Functions)) {
     for (const uint32_t Callee : Caller.Callees)
       Callers[Callee].push_back(Index);
-    if (Caller.CallsUnknown)
+    if (Caller.reachesUnknown())
       Callers[Unknown].push_back(Index);
     if (Caller.AddressTaken && !Caller.IsEntryPoint)
       Callers[Index].push_back(Unknown);
@@ -215,15 +242,17 @@ void LdsPlanner::placeDynamic() {
 
 Error LdsPlanner::run() {
   for (const GlobalVariable &Global : Info.Source->globals())
-    if (Global.getAddressSpace() == addrspace::Lds)
+    if (poolOf(Global) == &From)
       if (Error Failure = collect(Global))
         return Failure;
+  if (Variables.empty() && !From.Attribute)
+    return Error::success();
   Frames.resize(Info.Functions.size());
   for (const auto [Index, Function] : enumerate(Info.Functions)) {
     unsigned Reserved[2] = {};
-    if (Error Failure =
-            readNumbers(Info.sourceOf(Function), "amdgpu-lds-size", Reserved))
-      return Failure;
+    if (From.Attribute)
+      if (Error Failure = readNumbers(Info.sourceOf(Function), From.Attribute, Reserved))
+        return Failure;
     Frames[Index].End = Reserved[0];
   }
   for (LdsVariable &Var : Variables)
@@ -245,12 +274,13 @@ Error LdsPlanner::run() {
   placeDynamic();
 
   for (const auto [Index, Function] : enumerate(Info.Functions)) {
-    const uint64_t Limit = Function.Machine->limits().LdsBytes;
-    if (Frames[Index].End > Limit)
+    const uint64_t Limit = Function.Machine->limits().*From.Limit;
+    const uint64_t Needed = divideCeil(Frames[Index].End, From.LimitUnit);
+    if (Needed > Limit)
       return inFunction(Info.sourceOf(Function),
-                        "it needs " + Twine(Frames[Index].End) +
-                            " bytes of LDS, over the limit of " + Twine(Limit));
-    Function.LdsBytes = Frames[Index].End;
+                        "it needs " + Twine(Needed) + (From.LimitUnit == 1 ? " bytes of " : " ") +
+                            From.Name + ", over the limit of " + Twine(Limit));
+    Function.*From.Bytes = Frames[Index].End;
   }
   return Error::success();
 }
@@ -259,9 +289,20 @@ Error LdsPlanner::run() {
 
 bool SourceModule::isLoaderPlaced(const GlobalVariable &LdsVariable) const {
   return Loader != Platform::Hsa && Loader != Platform::Pal &&
-         LdsVariable.hasExternalLinkage();
+         LdsVariable.hasExternalLinkage() && poolOf(LdsVariable) == &Lds;
 }
 
-Error layOutLds(SourceModule &Info) { return LdsPlanner(Info).run(); }
+Error layOutLds(SourceModule &Info) {
+  for (const Pool *From : {&Lds, &Barriers, &Gds})
+    if (Error Failure = LdsPlanner(Info, *From).run())
+      return Failure;
+  // A pointer to GDS may go anywhere, and each access must allow for it.
+  uint32_t GdsBytes = 0;
+  for (const FunctionInfo &Function : Info.Functions)
+    GdsBytes = std::max(GdsBytes, Function.GdsBytes);
+  for (FunctionInfo &Function : Info.Functions)
+    Function.GdsBytes = GdsBytes;
+  return Error::success();
+}
 
 } // namespace gfxgen

@@ -22,6 +22,8 @@ uint8_t spacesOf(unsigned AddressSpace) {
     return space::Flat;
   case addrspace::Lds:
     return space::Lds;
+  case addrspace::Region: // All groups see it, and it is counted with LDS.
+    return space::Global | space::Lds;
   case addrspace::Private:
     return space::Private;
   default:
@@ -78,7 +80,7 @@ std::optional<Scope> parseScope(StringRef Name) {
       .Case("singlethread", Scope::Thread)
       .Case("wavefront", Scope::Wave)
       .Case("workgroup", Scope::Group)
-      // No processor here has clusters, so the next wider scope serves.
+      // The next wider scope serves for a cluster.
       .Cases({"cluster", "agent"}, Scope::Agent)
       .Case("", Scope::System)
       .Default(std::nullopt);

@@ -143,6 +143,12 @@ Error describeKernel(FunctionInfo &Kernel, const SourceModule &Info) {
     if (const auto *Sample =
             dyn_cast_or_null<ValueAsMetadata>(Hint->getOperand(0)))
       Notes.TypeHint = openClTypeName(*Sample->getType(), numberAt(*Hint, 1));
+  unsigned Cluster[3] = {};
+  if (Error Failure = readNumbers(F, "amdgpu-cluster-dims", Cluster))
+    return Failure;
+  // All at the largest size, they are left to the launch.
+  if (!is_contained(Cluster, 0U) && count(Cluster, LargestGroup) != 3)
+    append_range(Notes.ClusterSize, Cluster);
   Error Failure = readNumbers(F, "amdgpu-max-num-workgroups", Notes.MaxGroups);
   replace(Notes.MaxGroups, UINT32_MAX, 0U);
   return Failure;

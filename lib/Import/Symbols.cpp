@@ -19,7 +19,7 @@ Ref SymbolLowering::addressOf(const GlobalValue &Global) {
   if (Space == addrspace::Lds && Variable && Module.isLoaderPlaced(*Variable) &&
       Variable->getAlign().valueOrOne() >= Machine.limits().LdsBytes)
     return B.constant(0);
-  if (Space == addrspace::Lds && Variable)
+  if ((Space == addrspace::Lds || Space == addrspace::Region) && Variable)
     return Module.isLoaderPlaced(*Variable)
                ? B.add(Op::symbol, 1, {}, Symbol(SymbolPart::Abs32Lo))
                : B.constant(Module.ldsAddress(*Variable, Source));

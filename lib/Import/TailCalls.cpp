@@ -45,6 +45,8 @@ const char *CallLowering::whyNoTailCall(const CallInst &Call,
   const RegisterSet Preserved = G.preserved();
   if (Own.Return != ReturnKind::Jump || !returnsItsResult(Call))
     return "the function does not just return its result";
+  if (Own.RunsWholeWave)
+    return "the function must restore its inactive lanes";
   if (ArrayRef<uint32_t>(G.Shape.Blocks.back().Preds) != ArrayRef(B.Block))
     return "other lanes may leave the function another way";
   if (ResultPointer || Call.hasByValArgument() ||

@@ -212,6 +212,7 @@ Error Translator::run() {
   G.MovesStackPointer =
       !G.Info.IsEntryPoint &&
       Source.getFnAttribute("frame-pointer").getValueAsString() == "all";
+  G.addFrameObject(4 * uint64_t(G.Info.trapSavedVgprs()), 4);
   Memory.findFirstWrite(Origins);
   if (G.Abi.Source == ArgumentsFrom::KernargSegment) {
     Inputs.receiveInKernel();

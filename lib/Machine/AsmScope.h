@@ -10,10 +10,12 @@
 namespace gfxgen {
 
 struct AsmScope {
-  /// The module's assembly, then the statements that define constants or
-  /// macros.
-  std::string Definitions;
-  size_t OfModule = 0; ///< How much of that is the module's.
+  std::string OfModule;
+  /// What that assembles to, if it has code, data or symbols to export.
+  llvm::SmallString<0> ModuleObject;
+  /// Its constants and macros, which the statements may use.
+  std::string ModuleDefinitions;
+  std::string Definitions; ///< The statements that define more of those.
   llvm::StringMap<GlobalSymbol> Globals;
 };
 

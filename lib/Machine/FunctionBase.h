@@ -26,10 +26,16 @@ struct SymbolUse {
   int64_t Addend = 0;
 };
 
+/// The sources of a chain's jump start with its address and EXEC. One that
+/// reallocates has three more: its vector registers, and EXEC and the address
+/// for when it cannot have those.
+enum class ChainKind : uint8_t { None, Plain, Reallocating };
+
 struct CallSite {
   RegisterSet Clobbered;
   WaitPolicy Waits;
   uint32_t ResultsInFlight = ~0U; ///< As in Resources.
+  ChainKind Chain = ChainKind::None;
 };
 
 struct FunctionBase {
@@ -57,6 +63,8 @@ struct FunctionBase {
   /// It has calls, or allocas of unknown size, so the frame needs a pointer of
   /// its own.
   bool MovesStackPointer = false;
+  /// The prologue enables all lanes, and leaves EXEC in Abi.EntryLanes.
+  bool WidensExec = false;
   /// The registers in which an entry point receives its inputs.
   uint16_t InputRegisters[NumInputs] = {};
 

@@ -25,7 +25,7 @@ struct KernelMetadata {
   std::vector<KernelArgument> Arguments; ///< The hidden ones too.
   llvm::StringRef Kind;
   std::string TypeHint;
-  llvm::SmallVector<uint64_t, 3> RequiredSize, SizeHint;
+  llvm::SmallVector<uint64_t, 3> RequiredSize, SizeHint, ClusterSize;
   std::array<unsigned, 3> MaxGroups{};
   bool HasUniformGroups = false;
 };

@@ -110,15 +110,20 @@ struct FunctionInfo {
   unsigned MaxAgprs = 0;
   /// Allotted even if unused, to keep the waves as few as an attribute asks.
   unsigned MinVgprs = 0;
+  /// The unit in which the wave allots its own vector registers, or 0.
+  unsigned VgprBlock = 0;
 
   /// Of an entry point: the LDS of its variables and its callees'. Dynamic LDS
   /// starts here.
   uint32_t LdsBytes = 0;
   bool UsesDynamicLds = false;
+  uint32_t NamedBarrierBytes = 0; ///< Likewise.
+  uint32_t GdsBytes = 0;          ///< The most that any function needs.
 
   bool HasCalls = false;
   bool HasIndirectCalls = false;
   bool CallsUnknown = false; ///< Through a pointer, or into another object.
+  bool Chains = false; ///< It may end in a jump to a chained function.
   bool NamesAgprs = false;   ///< In the constraints of inline assembly.
   bool AddressTaken = false;
   bool AllCallersKnown = false; ///< Local, and only ever called directly.
@@ -130,6 +135,11 @@ struct FunctionInfo {
 
   bool endsProgram() const { return IsEntryPoint && !FallsThrough; }
   bool meetsCalls() const { return HasCalls || !IsEntryPoint; }
+  bool reachesUnknown() const { return CallsUnknown || Chains; }
+  /// The vector registers that a trap handler saves at the start of scratch.
+  unsigned trapSavedVgprs() const {
+    return IsEntryPoint || Abi->IsChained ? (hw::MaxVgprBlocks - 1) * VgprBlock : 0;
+  }
   /// Whether an unknown callee may be this function, or may call it.
   bool isOpenToUnknownCallers() const {
     return IsDefined && !IsEntryPoint && !AllCallersKnown;

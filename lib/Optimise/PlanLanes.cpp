@@ -40,6 +40,7 @@ private:
   void copyEscapingValues();
   void endHelpersAfter(Ref Value);
   std::vector<bool> findLostResults() const;
+  std::vector<bool> findReached(ArrayRef<Ref> Starts, bool Forwards) const;
   void containLostResults();
   void releaseHelpers(uint32_t Index);
 
@@ -209,13 +210,54 @@ std::vector<bool> LanePlanner::findLostResults() const {
   return Lost;
 }
 
+/// All that the nodes lead to, or all that they come from.
+std::vector<bool> LanePlanner::findReached(ArrayRef<Ref> Starts, bool Forwards) const {
+  // The variables follow the nodes.
+  const size_t Count = G.Nodes.size();
+  std::vector<SmallVector<Ref, 2>> Next(Count + G.Variables.size());
+  const auto Link = [&](Ref From, Ref To) { Next[Forwards ? From : To].push_back(Forwards ? To : From); };
+  for (const GraphBlock &Block : G.Blocks)
+    for (const Ref Value : Block.Nodes) {
+      for (const Ref Arg : G.args(Value))
+        if (Arg)
+          Link(Arg, Value);
+      if (G[Value].Code == Op::set)
+        Link(Value, Count + G[Value].Imm);
+      if (G[Value].Code == Op::get)
+        Link(Count + G[Value].Imm, Value);
+    }
+  std::vector<bool> Reached(Next.size());
+  for (SmallVector<Ref> Open(Starts); !Open.empty();)
+    if (const Ref Value = Open.pop_back_val(); !Reached[Value]) {
+      Reached[Value] = true;
+      append_range(Open, Next[Value]);
+    }
+  return Reached;
+}
+
 /// Helpers get no result from an atomic or a call. They must neither load from
 /// an address that comes from one, nor wait in a loop for it to be right.
 void LanePlanner::containLostResults() {
+  SmallVector<Ref> Results, Wanted;
+  for (const GraphBlock &Block : G.Blocks) {
+    for (const Ref Value : Block.Nodes)
+      if (G[Value].Uses && excludesHelpers(Value))
+        Results.push_back(Value);
+      else if (needsHelpers(Value) || isWidened(Value) || G[Value].Code == Op::with_any_helpers ||
+               G[Value].Code == Op::kill || G[Value].Code == Op::demote)
+        Wanted.push_back(Value);
+    if (Block.Condition)
+      Wanted.push_back(Block.Condition);
+  }
+  if (Results.empty())
+    return;
   const std::vector<bool> Lost = findLostResults();
+  // If only some paths lose the address, helpers load only what they need.
+  const std::vector<bool> MayBeLost = findReached(Results, true), Needed = findReached(Wanted, false);
   for (const GraphBlock &Block : G.Blocks)
     for (Ref Value : Block.Nodes)
-      if (Lost[Value] && G[Value].Code == Op::load)
+      if (G[Value].Code == Op::load &&
+          (Lost[Value] || (MayBeLost[Value] && !Needed[Value] && G[Value].Varies == Uniformity::Divergent)))
         Lanes.Modes[Value] = LaneMode::Exact;
   for (auto [Index, Block] : enumerate(G.Blocks))
     if (Block.Condition && Lost[Block.Condition])

@@ -3,6 +3,7 @@
 
 #include "Machine/Sources.h"
 #include "Select/Values.h"
+#include "Target/AddressSpace.h"
 
 using namespace llvm;
 
@@ -95,6 +96,8 @@ Operand emitAccess(ValueEmitter &Values, Ref Value) {
     const unsigned Unit = pairUnit(What, G.Machine);
     Offset = Offset / Unit | (Offset + What.PairStride) / Unit << 8;
   }
+  if (What.Space == addrspace::Region)
+    Values.Out.copy(Operand::phys(reg::M0), Operand::imm(G.Info.GdsBytes));
   const Waterfall Loop(Values.Out, Shared);
   const Operand Result = newResult(MF, N, Info);
   const Operand Start = PerLane;

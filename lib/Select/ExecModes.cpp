@@ -39,6 +39,13 @@ void ExecModes::emitFirstLanes() {
     Control.Running = copyOfExec();
 }
 
+void ExecModes::copyAllLanes(Operand To, Operand From) {
+  MF.Registers[To.Value].IsWholeWave = MF.Registers[From.Value].IsWholeWave = true;
+  const Operand Active = Out.compute(Job::OrSaveExec, Operand::imm(-1, Machine.maskSize()));
+  Out.copy(To, From);
+  Out.append(Job::MaskMove, Exec, Active);
+}
+
 void ExecModes::stopHelpers() {
   if (!HelpersRun)
     return;

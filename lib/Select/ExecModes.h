@@ -18,6 +18,7 @@ public:
   void emitFirstLanes();
   void enterMode(LaneMode Wanted);
   void finishNodeInMode(Ref Value);
+  void copyAllLanes(Operand To, Operand From);
   void stopHelpers();
   /// At a return. The end of a program needs no mask.
   void leave();

@@ -19,6 +19,7 @@ private:
   Operand stackAddress(unsigned Register);
   Operand emitIndexed(Ref Value);
   Operand emitBuiltin(Ref Value);
+  bool fillsInactiveLanes(Ref Value) const;
   void emitInputs(const Selection &Picked);
 
   ControlEmitter Control{*this};
@@ -133,6 +134,12 @@ Operand Selector::emitBuiltin(Ref Value) {
   }
 }
 
+bool Selector::fillsInactiveLanes(Ref Value) const {
+  return any_of(G.Nodes, [&](const Node &N) {
+    return N.Code == Op::set_inactive && N.Args[1] == Value;
+  });
+}
+
 /// All inputs arrive at once, and then move to registers that can go anywhere.
 void Selector::emitInputs(const Selection &Picked) {
   SmallVector<Ref> Inputs;
@@ -148,9 +155,15 @@ void Selector::emitInputs(const Selection &Picked) {
   for (Bank File : {Bank::Scalar, Bank::Vector}) {
     if (File == Bank::Vector)
       Modes.emitFirstLanes();
-    for (auto [Value, Arrival] : zip(Inputs, Arrivals))
-      if (MF.bankOf(Arrival) == File)
-        Out.copy(Operands[Value] = MF.newRegister(File, Arrival.Size), Arrival);
+    for (auto [Value, Arrival] : zip(Inputs, Arrivals)) {
+      if (MF.bankOf(Arrival) != File)
+        continue;
+      Operands[Value] = MF.newRegister(File, Arrival.Size);
+      if (File == Bank::Vector && MF.Abi.IsChained && fillsInactiveLanes(Value))
+        Modes.copyAllLanes(Operands[Value], Arrival);
+      else
+        Out.copy(Operands[Value], Arrival);
+    }
   }
 }
 

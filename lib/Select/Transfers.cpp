@@ -53,8 +53,11 @@ static void emitReturn(Emitter &Out, ArrayRef<Operand> Returned) {
     Out.append(Job::JumpTo, {}, Returned);
   else if (Out.MF.Info.FallsThrough)
     Out.append(Opcode::KEEP_ALIVE, {}, Returned);
-  else
+  else {
+    if (Out.MF.Info.VgprBlock)
+      Out.append(Job::AllocateVgprs, {}, Operand::imm(0));
     Out.append(Job::EndWave, {}, {});
+  }
 }
 
 SmallVector<Operand> emitTransfer(ValueEmitter &Values, ExecModes &Modes,
@@ -75,7 +78,7 @@ SmallVector<Operand> emitTransfer(ValueEmitter &Values, ExecModes &Modes,
   SmallVector<Operand *> Shared;
   for (auto [Use, Arg, Where] : zip(Uses, G.args(Value), Places.Arguments)) {
     Use = Values.operandOf(Arg);
-    if (N.Code == Op::call && Where.File == Bank::Scalar &&
+    if (N.Code == Op::call && !Places.IsTailCall && Where.File == Bank::Scalar &&
         G[Arg].Varies == Uniformity::Divergent)
       Shared.push_back(&Use);
   }
@@ -88,8 +91,11 @@ SmallVector<Operand> emitTransfer(ValueEmitter &Values, ExecModes &Modes,
     Defs.insert(N.Code == Op::call ? Defs.begin() : Defs.end(),
                 registerAt(MF, Where));
 
-  if (N.Code == Op::leave && Places.IsTailCall) {
+  if (Places.IsTailCall) {
     Out.append(Job::JumpTo, {}, Uses)->Extra = Places.Index + 1;
+    // A chain leaves from the middle of a block.
+    if (N.Code == Op::call)
+      Out.continueInNewBlock();
   } else if (N.Code == Op::leave) {
     Modes.leave();
     emitReturn(Out, Uses);

@@ -30,7 +30,7 @@ const Convention *findConvention(unsigned LlvmNumber) {
 
 const Convention *findCallableFrom(const Convention &Caller) {
   for (const Convention &Each : Conventions)
-    if (Each.isCallableFrom(Caller))
+    if (Each.isCallableFrom(Caller) && !Each.IsChained)
       return &Each;
   return nullptr;
 }

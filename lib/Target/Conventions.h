@@ -27,7 +27,7 @@ enum class IeeeSetting : uint8_t { IeeeOn, IeeeOff, IeeeOfCaller };
 enum class ByValCopy : uint8_t { AmongArguments, InCallersFrame };
 
 struct Convention {
-  char Name[16];
+  char Name[32];
   uint16_t LlvmNumber;
   bool IsEntryPoint;
   ArgumentsFrom Source;
@@ -35,10 +35,11 @@ struct Convention {
   Waiter WaitsForArguments, WaitsForResults;
   IeeeSetting Ieee;
   ByValCopy ByVal;
-  bool BooleansOnStack;
+  bool BooleansOnStack, IsChained, RunsWholeWave;
   RegisterRun InRegArguments, Arguments, InRegResults, Results;
   uint16_t StackDescriptor, ReturnAddress, StackPointer, FramePointer;
-  unsigned StackAlign;
+  uint16_t EntryLanes;
+  unsigned StackAlign, CodeAlign;
   /// Where a callee finds each input; empty if it gets none.
   RegisterRun Inputs[NumInputs];
   RegisterRun ReservedForInputs;

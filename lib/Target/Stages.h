@@ -11,7 +11,7 @@ class Target;
 
 struct Stage {
   uint16_t Number;
-  int8_t ScratchOffset;
+  int8_t ScratchOffset, OrderedKind;
   uint8_t PalTable, PalScratchEntry;
   bool GetsScratchBase, MayEndEarly;
   uint8_t PixelInputs;

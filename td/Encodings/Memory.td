@@ -78,7 +78,11 @@ def SMEM_Prefetch : Encoding<SmemPrefetch, 8, [SmemHead,
 def Ds : Family;
 def DsReturning : Family; // The opcodes of atomics that return the old value.
 
-class DsEncoding<Family family, Part result> : Encoding<family, 8, [
+def Gds : Family;
+def GdsReturning : Family;
+def GdsBit : If<[], [If<[Gfx10], [Const<17, 1, 1>], [Const<16, 1, 1>]>, Word<"gds">]>;
+
+class DsEncoding<Family family, Part result, list<Part> last = []> : Encoding<family, 8, [
     Const<26, 6, 0x36>, If<[Gfx10], [Op<18, 8>], [Op<17, 8>]>, result,
     DataRegister<Dst, 56, 25>, Maybe<VAddr, 32, 8, [Vgpr], 0, "">,
     // Before gfx11 the expected value comes first.
@@ -87,16 +91,18 @@ class DsEncoding<Family family, Part result> : Encoding<family, 8, [
     If<[TwoAddresses],
        [Unsigned<Offset, 0, 16, Format<[Piece<"offset0:{}", 1, 255, 0xff>,
                                         Piece<"offset1:{}", 1, 255, 0xff00>]>>],
-       [Unsigned<Offset, 0, 16, OffsetText>]>]>;
+       [Unsigned<Offset, 0, 16, OffsetText>]>] # last>;
 
 def DS : DsEncoding<Ds, If<[IsAtomic], [Only<Dst, [Absent]>]>>;
 def DS_Returning : DsEncoding<DsReturning, Only<Dst, [Vgpr, Agpr]>>;
+def DS_Gds : DsEncoding<Gds, If<[IsAtomic], [Only<Dst, [Absent]>]>, [GdsBit]>;
+def DS_GdsReturning : DsEncoding<GdsReturning, Only<Dst, [Vgpr]>, [GdsBit]>;
 
 // The global wave sync has the bit `gds`, and its one operand in the address's place.
 def Gws : Family;
 def DS_Gws : Encoding<Gws, 8, [
-    Const<26, 6, 0x36>, If<[Gfx10], [Op<18, 8>, Const<17, 1, 1>], [Op<17, 8>, Const<16, 1, 1>]>,
-    Code<Data, 32, 8, [Vgpr]>, Unsigned<Offset, 0, 16, OffsetText>, Word<"gds">]>;
+    Const<26, 6, 0x36>, If<[Gfx10], [Op<18, 8>], [Op<17, 8>]>,
+    Code<Data, 32, 8, [Vgpr]>, Unsigned<Offset, 0, 16, OffsetText>, GdsBit]>;
 
 //===-- FLAT, global and scratch -------------------------------------------===//
 

@@ -109,8 +109,8 @@ def OneOffsetRoute : Route<i32, !filter(form, ScalarBufferRoute.Forms, !ne(form.
 }
 def : Reaches<ScalarBufferMemory, OneOffsetRoute>, Provided<[Gfx8]>;
 
-def : Adjust<[Gfx8, LDS, Loads], [BoundedByM0]>, Except<[CrossesLanes]>;
-def : Adjust<[Gfx8, LDS, Stores], [BoundedByM0]>, Except<[CrossesLanes]>;
+def : Adjust<[Gfx8, LDS, Loads], [BoundedByM0]>, Except<[CrossesLanes, InGds]>;
+def : Adjust<[Gfx8, LDS, Stores], [BoundedByM0]>, Except<[CrossesLanes, InGds]>;
 
 def VmCnt_Gfx8 : Counter<S_WAITCNT, 0x000f, [Gfx8]> { let Replaces = VmCnt_Gfx9; }
 

@@ -67,6 +67,11 @@ def S_GET_BARRIER_STATE : Instruction<SALU, Sop1, [ScalarResult<B32>], [Operand<
     [GFX12<0x50>], [SideEffects, SendsMessage]>;
 def S_BARRIER_WAIT : SOPP<Sopp, [GFX12<0x14>]>;
 
+// Changes how many vector registers the wave has, once it is idle. SCC says whether that worked.
+def S_ALLOC_VGPR : Instruction<SALU, Sop1, [], ScalarSources<[B32]>.List, [GFX12<0x53>], [SideEffects]> {
+  let Writes = [UsesScc];
+}
+
 // Messages and traps.
 let Reads = [UsesM0, UsesExec], Traits = [SideEffects, SendsMessage] in {
   def S_SENDMSG : SOPP<SoppMessage, [GFX9<0x10>, GFX11<0x36>]>;

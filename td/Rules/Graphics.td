@@ -86,8 +86,9 @@ def with_helpers : InMode<["wqm"]>;                // in helper lanes;
 def with_any_helpers : InMode<["softwqm"]>;        // in helper lanes, if anything else is;
 def in_whole_quads : InMode<["strict.wqm"]>;       // in all the lanes of each quad with an active one;
 def in_whole_wave : InMode<["wwm", "strict.wwm"]>; // in all lanes.
-def set_inactive : Operation<i32, [i32, i32], "llvm.amdgcn.set.inactive",
-                             [Builtin, Unshared, AlwaysDivergent, PerWord, PlansLanes]>;
+def set_inactive : Operation<i32, [i32, i32], "", [Builtin, Unshared, AlwaysDivergent, PerWord, PlansLanes]> {
+  let From = ["llvm.amdgcn.set.inactive", "llvm.amdgcn.set.inactive.chain.arg"];
+}
 
 def MaskWQM : ByWaveSize<S_WQM_B32, S_WQM_B64>;
 def quad_vote : Operation<i1, [i1], "llvm.amdgcn.wqm.vote", [Unshared, AlwaysDivergent]>;

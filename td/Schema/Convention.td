@@ -56,6 +56,12 @@ class Convention<string spelling, int number> {
   IeeeSetting Ieee = IeeeOn;
   ByValCopy ByVal = AmongArguments;
   bit BooleansOnStack = false; // Arguments of type i1, though not vectors of it.
+  // It is entered by the jump of llvm.amdgcn.cs.chain, with an empty stack. What it
+  // preserves is for the function to which it jumps in turn.
+  bit IsChained = false;
+  // All lanes run. The first argument is not passed: it says which lanes were active.
+  bit RunsWholeWave = false;
+  int CodeAlign = 4;
 
   Run InRegArguments = NoRegisters;
   Run Arguments = NoRegisters;
@@ -72,6 +78,7 @@ class Convention<string spelling, int number> {
   Run ReturnAddress = Sgprs<30, 31>;
   Run StackPointer = Sgprs<32, 32>;
   Run FramePointer = Sgprs<33, 33>;
+  Run EntryLanes = Sgprs<34, 35>; // Where a prologue that enables all lanes leaves EXEC.
   int StackAlign = 16; // Of every frame, in bytes for each lane.
 }
 

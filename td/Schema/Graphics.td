@@ -14,6 +14,7 @@ class ShaderStage<string spelling, int number> : Convention<spelling, number> {
   let InRegResults = Sgprs<0, 63>;
   let Results = Vgprs<0, 255>;
   let StackDescriptor = Sgprs<84, 87>; // Out of the way of arguments and results.
+  let EntryLanes = Sgprs<88, 89>;
 
   // The scalar register with the wave's offset in scratch; -1 for the one after
   // the arguments.
@@ -26,6 +27,8 @@ class ShaderStage<string spelling, int number> : Convention<spelling, number> {
   bit GetsScratchBase = false;
   // A wave whose lanes are all killed may end at once.
   bit MayEndEarly = true;
+  // Its number for the ordered counters of GDS; -1 if it has none.
+  int OrderedKind = -1;
 
   // The first so many vector arguments are inputs that the hardware lays out
   // only on request. It hangs unless one of `Weights` is among them, and one of

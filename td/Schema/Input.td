@@ -30,6 +30,12 @@ class InputOperation<Input input> : Operation<i32, []> {
   Input StandsFor = input;
 }
 
+// An intrinsic whose rules read registers that the launch fills only with that input.
+class ComputedFrom<Input input, string name> {
+  Input Needs = input;
+  string Name = name; // It follows "llvm.".
+}
+
 // What the runtime puts behind a kernel's arguments. Of several at one offset, the
 // first that applies counts.
 class HiddenArgument<string kind, int offset, int size, string ruledOutBy = ""> : Conditional {

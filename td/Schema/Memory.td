@@ -100,3 +100,6 @@ class MemoryModel<Isa from> {
   // A store with these bits that is not atomic waits for all earlier accesses.
   list<Flag> DrainingStore = [];
 }
+
+// An instruction that does in GDS what that one does in LDS. GDS has the atomics of LDS.
+class InGdsAs<Instruction inLds> { Instruction InLds = inLds; }

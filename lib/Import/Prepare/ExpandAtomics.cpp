@@ -206,7 +206,7 @@ private:
   SmallVectorImpl<Instruction *> &Pieces;
 };
 
-Error checkAccess(const Instruction &I) {
+Error checkAccess(const Instruction &I, const Target &Machine) {
   Type *Data = isa<LoadInst, StoreInst>(I) ? getLoadStoreType(&I)
                                            : I.getOperand(1)->getType();
   uint64_t Bits = I.getDataLayout().getTypeSizeInBits(Data);
@@ -222,8 +222,8 @@ Error checkAccess(const Instruction &I) {
                           " bytes aligned to " + Twine(Alignment.value()) +
                           " cannot be atomic");
   if (I.getOperand(addressOperand(I))->getType()->getPointerAddressSpace() ==
-      addrspace::Region)
-    return errorAt(I, "atomics on GDS (address space 2) are not supported");
+      addrspace::Region && !Machine.has(Feature::GlobalDataShare))
+    return errorAt(I, Machine.name() + " has no GDS (address space 2)");
   return Error::success();
 }
 
@@ -247,7 +247,7 @@ Error expandAtomic(Instruction &I, const Target &Machine) {
     return errorAt(I, "unknown synchronisation scope \"" + scopeName(I) + "\"");
   if (isa<FenceInst>(I))
     return Error::success();
-  if (Error Problem = checkAccess(I))
+  if (Error Problem = checkAccess(I, Machine))
     return Problem;
   if (isa<LoadInst, StoreInst>(I))
     return Error::success();

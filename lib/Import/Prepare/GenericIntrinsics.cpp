@@ -4,6 +4,7 @@
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -129,6 +130,18 @@ Value *nativeUpdate(IrBuilder &B, IntrinsicInst &Call) {
   return Update;
 }
 
+/// IR cannot call such a function directly, though that is all that this does.
+Value *wholeWaveCall(IrBuilder &B, IntrinsicInst &Call) {
+  SmallVector<Value *> Args(Call.args());
+  Value *Callee = std::exchange(Args[0], PoisonValue::get(B.getInt1Ty()));
+  CallInst *Direct = B.CreateCall(
+      FunctionType::get(Call.getType(), map_to_vector(Args, std::mem_fn(&Value::getType)), false), Callee, Args);
+  Direct->setCallingConv(CallingConv::AMDGPU_Gfx_WholeWave);
+  Direct->setAttributes(Call.getAttributes().removeParamAttributes(B.getContext(), 0).removeFnAttributes(B.getContext()));
+  Direct->setConvergent();
+  return Direct;
+}
+
 /// Works at twice the width, and rounds down.
 template <bool Signed, bool Saturating, bool Divides>
 Value *fixedPoint(IrBuilder &B, IntrinsicInst &Call) {
@@ -190,6 +203,7 @@ ArrayRef<IntrinsicRewrite> scalarRewrites() {
       {amdgcn_global_atomic_fmax_num, nativeUpdate<AtomicRMWInst::FMax>},
       {amdgcn_flat_atomic_fmin_num, nativeUpdate<AtomicRMWInst::FMin>},
       {amdgcn_global_atomic_fmin_num, nativeUpdate<AtomicRMWInst::FMin>},
+      {amdgcn_call_whole_wave, wholeWaveCall},
       {smul_fix, fixedPoint<true, false, false>},
       {umul_fix, fixedPoint<false, false, false>},
       {smul_fix_sat, fixedPoint<true, true, false>},
