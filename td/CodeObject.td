@@ -31,7 +31,7 @@ foreach name = [
     "LastItemId", "PixelInputsEnabled", "PixelInputsAllocated",
     "DenormMode32", "DenormMode64", "InIeeeMode", "InDx10ClampMode",
     "InWave32", "WaveSizeLog2", "InWgpMode", "InTgSplitMode", "InXnackMode",
-    "HasTrapHandler", "NamedBarrierCount", "NamedBarrierBlocks",
+    "HasTrapHandler", "NamedBarrierBlocks",
     "PrefetchLines", "IsaMajor", "IsaMinor", "IsaStepping"] in
   def name : Figure;
 

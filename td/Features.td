@@ -149,6 +149,8 @@ let ByDefaultUnderHsa = true in {
   def TrapHandler : Mode<"trap-handler", Everywhere, false, "s_trap enters a handler">;
 }
 
+def GroupBarrier : HardwareConstant<0xffffffff>; // Numbers of split barriers (CDNA5 ISA 5.6.3).
+def ClusterBarrier : HardwareConstant<0xfffffffd>;
 // A named barrier is a variable of LDS whose address has its number, from 1 on.
 def NamedBarrierBytes : HardwareConstant<16>;
 def FirstNamedBarrier : HardwareConstant<0x802010>;

@@ -31,7 +31,7 @@ def : Handles<Expanded, [
     "vector.deinterleave*", "vector.partial.reduce.*", "stepvector", "get.active.lane.mask",
     "loop.dependence.*", "masked.*", "vp.*", "experimental.vp.*", "experimental.vector.*",
     "experimental.cttz.elts", "experimental.get.vector.length", "amdgcn.wave.reduce.*",
-    "amdgcn.call.whole.wave",
+    "amdgcn.call.whole.wave", "amdgcn.s.cluster.barrier",
     "amdgcn.flat.atomic.fmax.num", "amdgcn.flat.atomic.fmin.num",
     "amdgcn.global.atomic.fmax.num", "amdgcn.global.atomic.fmin.num"]>;
 

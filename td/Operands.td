@@ -171,3 +171,4 @@ def LoadsAttribute : Trait<"loads an attribute from LDS, counted as an export">;
 def LastExport : Trait<"is the last export of its kind">;
 
 def InGds : Kind<"reaches the global data share">;
+def CountedApart : Kind<"counts on a counter that the program itself waits for">;

@@ -68,7 +68,7 @@ let WithResult = false in {
   def Invalidation : Event<StrayVectorQueue, [Invalidates, Gfx12], [], [DrainLoads]>;
 }
 def FlatLdsHalf : Event<StrayLdsQueue, [FLAT], [], [DrainLds]>;
-def LdsAccess : Event<LdsQueue, [LDS], [LoadsAttribute, InGds], [DrainLds]> { let WritesInOrder = true; }
+def LdsAccess : Event<LdsQueue, [LDS], [LoadsAttribute, InGds, CountedApart], [DrainLds]> { let WritesInOrder = true; }
 // GDS is out of turn with LDS, and its data leave the wave as an export's do.
 def GdsAccessed : Event<StrayLdsQueue, [InGds], [], [DrainLds]>;
 def GdsData : Event<ExportQueue, [InGds]>;

@@ -3,6 +3,7 @@
 
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
+#include "Target/Opcodes.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/GlobalVariable.h"
@@ -142,6 +143,19 @@ Value *wholeWaveCall(IrBuilder &B, IntrinsicInst &Call) {
   return Direct;
 }
 
+/// The waves of each group meet, and then one of them speaks for it.
+Value *clusterBarrier(IrBuilder &B, IntrinsicInst &) {
+  const auto Wait = [&](uint32_t Barrier) {
+    return B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_wait, {B.getInt16(Barrier)});
+  };
+  Value *IsFirst = B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal_isfirst, {B.getInt32(hw::GroupBarrier)});
+  Wait(hw::GroupBarrier);
+  emitIf(B, IsFirst, [&] {
+    B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal, {B.getInt32(hw::ClusterBarrier)});
+  });
+  return Wait(hw::ClusterBarrier);
+}
+
 /// Works at twice the width, and rounds down.
 template <bool Signed, bool Saturating, bool Divides>
 Value *fixedPoint(IrBuilder &B, IntrinsicInst &Call) {
@@ -204,6 +218,7 @@ ArrayRef<IntrinsicRewrite> scalarRewrites() {
       {amdgcn_flat_atomic_fmin_num, nativeUpdate<AtomicRMWInst::FMin>},
       {amdgcn_global_atomic_fmin_num, nativeUpdate<AtomicRMWInst::FMin>},
       {amdgcn_call_whole_wave, wholeWaveCall},
+      {amdgcn_s_cluster_barrier, clusterBarrier},
       {smul_fix, fixedPoint<true, false, false>},
       {umul_fix, fixedPoint<false, false, false>},
       {smul_fix_sat, fixedPoint<true, true, false>},

@@ -18,6 +18,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -215,7 +216,8 @@ private:
     const Handler How = handlerOf(Callee->getIntrinsicID()).How;
     if (How == Handler::AsStackPointer)
       StackSteps.push_back(&Call);
-    if (How != Handler::Expanded)
+    if (How != Handler::Expanded ||
+ (Callee->getIntrinsicID() == Intrinsic::amdgcn_s_cluster_barrier && !Machine.has(Feature::Clusters)))
       return;
     if (dependsOnRounding(*Callee, F)) {
       note(Call, Expansion::Constrained);
