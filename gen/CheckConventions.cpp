@@ -50,9 +50,11 @@ void checkConvention(const Record *Def) {
         PrintFatalError(Def, A + " and " + B + " share a register");
   };
   if (Def->getValueAsBit("IsChained"))
-    return Separate("InRegArguments", {"StackDescriptor", "StackPointer", "FramePointer", "EntryLanes"});
+    return Separate("InRegArguments", {"StackDescriptor", "StackPointer",
+                                       "FramePointer", "EntryLanes"});
   if (Def->getValueAsBit("RunsWholeWave"))
-    Separate("EntryLanes", {"InRegArguments", "InRegResults", "Preserved", "ReturnAddress"});
+    Separate("EntryLanes",
+             {"InRegArguments", "InRegResults", "Preserved", "ReturnAddress"});
   // Results may lie among the preserved registers: those that a function's
   // result fills are not restored.
   for (const StringRef Passed :
@@ -130,7 +132,8 @@ std::string describe(const Model &M, const Record *Def) {
   for (const Record *Input : Def->getValueAsListOfDefs("Inputs"))
     Row(Input->getValueAsString("Input"), spell(M, field(Input, "Where")));
   if (IsCallee) {
-    for (const StringRef Name : {"BooleansOnStack", "IsChained", "RunsWholeWave"})
+    for (const StringRef Name :
+         {"BooleansOnStack", "IsChained", "RunsWholeWave"})
       Row(Name, Def->getValueAsBit(Name) ? "yes" : "");
     Row("ByVal", Def->getValueAsDef("ByVal")->getName());
     for (const StringRef Name :

@@ -48,7 +48,8 @@ void emitTable(const Model &M, raw_ostream &OS) {
   OS << "const uint16_t FirstAtomicRow[] = {" << join(FirstRows, ",") << "};\n";
   OS << "constexpr std::pair<Opcode, Opcode> GdsTwins[] = {";
   for (const Record *Def : M.all("InGdsAs"))
-    OS << "{Opcode::" << Def->getValueAsDef("InLds")->getName() << ", Opcode::" << Def->getName() << "},";
+    OS << "{Opcode::" << Def->getValueAsDef("InLds")->getName()
+       << ", Opcode::" << Def->getName() << "},";
   OS << "};\n";
   OS << "const char AtomicRecordNames[] = \"";
   OS.write_escaped(Names) << "\";\n";

@@ -51,8 +51,8 @@ void emitConvention(const Model &M, const Record *Def, raw_ostream &OS) {
   for (StringRef Field : {"InRegArguments", "Arguments", "InRegResults",
                           "Results", "ReservedForInputs"})
     Assign(Field, run(Def->getValueAsDef(Field)));
-  for (StringRef Field :
-       {"StackDescriptor", "ReturnAddress", "StackPointer", "FramePointer", "EntryLanes"})
+  for (StringRef Field : {"StackDescriptor", "ReturnAddress", "StackPointer",
+                          "FramePointer", "EntryLanes"})
     Assign(Field, Twine(Def->getValueAsDef(Field)->getValueAsInt("First")));
   for (const Record *Input : Def->getValueAsListOfDefs("Inputs"))
     Assign(("Inputs[unsigned(Input::" + Input->getValueAsString("Input") + ")]")

@@ -65,7 +65,8 @@ void emitHandlers(const Model &M, raw_ostream &OS) {
 
   const auto Inputs = M.all("Input");
   for (const Record *Def : M.all("ComputedFrom"))
-    Add(Def, "llvm." + Def->getValueAsString("Name"), M.records().getDef("NeedsInput"),
+    Add(Def, "llvm." + Def->getValueAsString("Name"),
+        M.records().getDef("NeedsInput"),
         find(Inputs, Def->getValueAsDef("Needs")) - Inputs.begin());
 
   for (const Record *Def : M.all("Operation"))

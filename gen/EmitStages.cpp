@@ -23,9 +23,10 @@ void emitStages(const Model &M, raw_ostream &OS) {
   OS << "static constexpr Stage Stages[] = {\n";
   for (const Record *Def : M.all("ShaderStage"))
     emitFields(Def,
-               {"Number", "ScratchOffset", "OrderedKind", "PalTable", "PalScratchEntry",
-                "GetsScratchBase", "MayEndEarly", "PixelInputs", "Weights",
-                "PerspectiveWeights", "NeedPerspective"},
+               {"Number", "ScratchOffset", "OrderedKind", "PalTable",
+                "PalScratchEntry", "GetsScratchBase", "MayEndEarly",
+                "PixelInputs", "Weights", "PerspectiveWeights",
+                "NeedPerspective"},
                OS);
 
   OS << "};\nstatic constexpr ShaderHardware HardwareOfProcessor[] = {\n";

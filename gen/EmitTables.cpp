@@ -52,10 +52,10 @@ std::string TableWriter::addForm(const FormData &F) {
                                enumerator("FieldLayout", Part.Layout),
                                Part.Operand, Part.Lo, Part.Width, Part.Shift));
   for (const FormOperand &Operand : F.Operands)
-    OperandRows.push_back(
-        braces(Operand.Accepts, Operand.Mods, Operand.Size, Operand.SameAs, Operand.Page));
+    OperandRows.push_back(braces(Operand.Accepts, Operand.Mods, Operand.Size,
+                                 Operand.SameAs, Operand.Page));
   const Form &Head = F.Head;
-  return braces(braces(Head.Bits[0], Head.Bits[1], Head.Bits[2]),
+  return braces(braces(Head.Bits[0], Head.Bits[1], Head.Bits[2], Head.Bits[3]),
                 intern(F.Mnemonic), Head.Flags, Fields.add(FieldRows),
                 FormOperands.add(OperandRows), FieldRows.size(),
                 OperandRows.size(), Head.Bytes, Head.IsGeneral,

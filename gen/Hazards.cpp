@@ -16,7 +16,8 @@ std::vector<const Record *> without(const Model &M, StringRef Class,
 }
 
 /// Whether an operand could be one of the role's registers.
-bool mayHold(const Model &M, const OperandInfo &Operand, const HazardRole &Role) {
+bool mayHold(const Model &M, const OperandInfo &Operand,
+             const HazardRole &Role) {
   const int64_t Vgprs = M.records().getDef("V0")->getValueAsInt("Number");
   const int64_t Agprs = M.records().getDef("A0")->getValueAsInt("Number");
   const int64_t End = Role.First + Role.Count;

@@ -27,7 +27,8 @@ Part readField(const Model &M, const Record *Def) {
                              "IsOneOf", "Has", "Lacks", "Selection", "Flags",
                              "Text"});
   F.Layout = named<FieldLayout>(
-      Def, "Layout", {"Hidden", "Positional", "Named", "Listed", "Grouped", "Joined"});
+      Def, "Layout",
+      {"Hidden", "Positional", "Named", "Listed", "Grouped", "Joined"});
   F.Value = Def->getValueAsInt("Value");
   F.Format = M.indexOf(Def->getValueAsDef("Text"));
   F.Lo = Def->getValueAsInt("Lo");
@@ -118,7 +119,7 @@ void FormBuilder::fix(const Field &F, uint64_t Value) {
   if (!Value)
     return;
   if (F.Lo / 32 >= Form::FixedWords)
-    PrintFatalError(E.Def, "constant bits lie beyond the third dword");
+    PrintFatalError(E.Def, "constant bits lie beyond the fourth dword");
   Result.Head.Bits[F.Lo / 32] |= (Value & maskTrailingOnes<uint32_t>(F.Width))
                                  << (F.Lo % 32);
 }

@@ -60,7 +60,8 @@ bool Applier::widenLastMove(Operand To, Operand From) {
     return false;
   Operand Pair = (*LastMove)[1];
   Pair.Size = 2;
-  if (Pair.isImm() && joinLiterals(Operand::phys(To.Value - 1, 2), Pair.slice(0), From))
+  if (Pair.isImm() &&
+      joinLiterals(Operand::phys(To.Value - 1, 2), Pair.slice(0), From))
     return true;
   if (Pair.slice(1) != From || (Pair.isPhys() && Pair.Value % 2))
     return false;

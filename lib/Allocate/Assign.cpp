@@ -45,12 +45,13 @@ BitVector findUnpagedGroups(const Groups &All) {
   for (const MachineBlock &Block : MF.Blocks)
     for (const Inst *I : Block.Insts)
       for (const auto [Index, Op] : enumerate(I->operands()))
-        if (Op.isVirt() &&
-            (I->Op == Opcode::INLINE_ASM ||
-             any_of(formsOf(MF.Machine.info(I->Op)), [&, At = Index](const Form &F) {
-               return F.IsGeneral && At < F.NumOperands &&
-                      F.operand(At).Page == FormOperand::Unpaged;
-             }))) {
+        if (Op.isVirt() && (I->Op == Opcode::INLINE_ASM ||
+                            any_of(formsOf(MF.Machine.info(I->Op)),
+                                   [&, At = Index](const Form &F) {
+                                     return F.IsGeneral && At < F.NumOperands &&
+                                            F.operand(At).Page ==
+                                                FormOperand::Unpaged;
+                                   }))) {
           const auto [Leader, Offset] = All.memberOf(Op.Value);
           Found.set(Leader);
         }
@@ -126,8 +127,7 @@ bool BankAssigner<Set>::isShortLived(Point Start, Point End) const {
   return End <= *Next && 2 * (End - Start) < *Next - Next[-1];
 }
 
-template <typename Set>
-std::vector<Turn> BankAssigner<Set>::order() const {
+template <typename Set> std::vector<Turn> BankAssigner<Set>::order() const {
   std::vector<Turn> Turns;
   Turns.reserve(MF.Registers.size());
   for (auto [Leader, Reg] : enumerate(MF.Registers)) {
@@ -168,8 +168,7 @@ bool BankAssigner<Set>::isFree(uint32_t Leader, unsigned Reg) const {
   return true;
 }
 
-template <typename Set>
-unsigned BankAssigner<Set>::choose(uint32_t Leader) {
+template <typename Set> unsigned BankAssigner<Set>::choose(uint32_t Leader) {
   const VirtualRegister &Reg = MF.Registers[Leader];
   const unsigned Align =
       MF.Machine.tupleAlignment(Rules.File == Bank::Scalar, Reg.Size);
@@ -180,7 +179,8 @@ unsigned BankAssigner<Set>::choose(uint32_t Leader) {
   for (unsigned Word = Reg.Size; Word--;) {
     Set Found = Reserved;
     if (HasPages && Unpaged[Leader])
-      std::fill(Found.Words.begin() + PageSet::Size / 64, Found.Words.end(), ~0ULL);
+      std::fill(Found.Words.begin() + PageSet::Size / 64, Found.Words.end(),
+                ~0ULL);
     if (Rules.File == Bank::Scalar && Reg.Size > 2)
       Found.add(reg::VCC); // It is no part of a numbered tuple.
     if (ArrayRef<Segment> Own = segmentsOf(Leader, Word); !Own.empty()) {
@@ -216,7 +216,7 @@ unsigned BankAssigner<Set>::choose(uint32_t Leader) {
   const unsigned Cheap = Costly.firstAbsent(Align, IsFree);
   const bool IsVcc = Rules.File == Bank::Scalar && Cheap >= reg::VCC;
   return Cheap != Set::Size && !IsVcc ? Cheap
-                                          : Blocked.firstAbsent(Align, IsFree);
+                                      : Blocked.firstAbsent(Align, IsFree);
 }
 
 template <typename Set>
@@ -229,8 +229,7 @@ void BankAssigner<Set>::take(uint32_t Leader, unsigned Reg) {
   }
 }
 
-template <typename Set>
-SmallVector<uint32_t> BankAssigner<Set>::run() {
+template <typename Set> SmallVector<uint32_t> BankAssigner<Set>::run() {
   // The latest hint is tried first.
   for (const auto *List : {&Live.Preferences, &Live.Copies})
     for (const Liveness::Copy &Pair : *List)

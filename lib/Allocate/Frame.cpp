@@ -52,7 +52,8 @@ void FrameBuilder::planSaves() {
       }
   };
   // No callee has a larger budget than its callers.
-  for (unsigned Index = 0; Abi.RunsWholeWave && Index != MF.Info.MaxVgprs; ++Index)
+  for (unsigned Index = 0; Abi.RunsWholeWave && Index != MF.Info.MaxVgprs;
+       ++Index)
     if (Changed[reg::V0 + Index]) {
       SaveInactive(reg::V0 + Index, 1);
       MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Index + 1);
@@ -155,7 +156,8 @@ void FrameBuilder::finishChain(Inst &Jump) {
 void FrameBuilder::leave(MachineBlock &Exit) {
   Inst &Jump = *Exit.Insts.back();
   if (Abi.RunsWholeWave)
-    add(Job::MaskMove, MF.Machine.exec(), Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()));
+    add(Job::MaskMove, MF.Machine.exec(),
+        Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()));
   if (!MF.IsEntryPoint) {
     if (MF.MovesStackPointer)
       add(Job::ScalarMove, StackPointer, Operand::phys(Abi.FramePointer));
@@ -189,17 +191,21 @@ void FrameBuilder::run() {
   // A chained function that only ends the wave has no one to save for. Nor has
   // one that takes all lanes for its own, unless it preserves active ones.
   if (!MF.IsEntryPoint &&
-      (!Abi.IsChained || (MF.Info.Chains && (!MF.WidensExec || MF.preserved().any()))))
+      (!Abi.IsChained ||
+       (MF.Info.Chains && (!MF.WidensExec || MF.preserved().any()))))
     planSaves();
-  if (MF.Uses.FrameBytes == 4 * uint64_t(MF.Info.trapSavedVgprs()) && !MF.MovesStackPointer)
+  if (MF.Uses.FrameBytes == 4 * uint64_t(MF.Info.trapSavedVgprs()) &&
+      !MF.MovesStackPointer)
     MF.Uses.FrameBytes = 0;
   for (MachineBlock &Block : MF.Blocks)
-    if (!Block.Insts.empty() && Block.Insts.back()->Op == MF.Machine.opcode(Job::JumpTo))
+    if (!Block.Insts.empty() &&
+        Block.Insts.back()->Op == MF.Machine.opcode(Job::JumpTo))
       leave(Block);
   // With all lanes its own, a chained function saves them all.
   const auto Widen = [&] {
     noteUse(Abi.EntryLanes, MF.Machine.maskSize());
-    add(Job::OrSaveExec, Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()), Operand::imm(-1, MF.Machine.maskSize()));
+    add(Job::OrSaveExec, Operand::phys(Abi.EntryLanes, MF.Machine.maskSize()),
+        Operand::imm(-1, MF.Machine.maskSize()));
   };
   if (MF.WidensExec && !Abi.RunsWholeWave)
     Widen();

@@ -21,7 +21,8 @@ private:
     uint32_t Offset;
   };
 
-  void add(auto Op, llvm::ArrayRef<Operand> Defs, llvm::ArrayRef<Operand> Sources) {
+  void add(auto Op, llvm::ArrayRef<Operand> Defs,
+           llvm::ArrayRef<Operand> Sources) {
     Code.push_back(MF.create(Op, Defs, Sources));
   }
   Operand stackBytes() {

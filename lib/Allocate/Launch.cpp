@@ -71,8 +71,10 @@ void FrameBuilder::findShaderScratch() {
 
 /// A wave with dynamic registers starts with one block, and waits for the rest.
 void FrameBuilder::allocateVgprs() {
-  const unsigned Most = std::min(hw::MaxVgprBlocks * MF.Info.VgprBlock,
-      MF.Machine.vgprBudget(MF.Machine.wavesPerEuForGroup(MF.Info.MaxGroupSize)));
+  const unsigned Most =
+      std::min(hw::MaxVgprBlocks * MF.Info.VgprBlock,
+               MF.Machine.vgprBudget(
+                   MF.Machine.wavesPerEuForGroup(MF.Info.MaxGroupSize)));
   const Operand Count = Operand::imm(MF.HasCalls ? Most : MF.Uses.Vgprs);
   if (Count.Value <= MF.Info.VgprBlock)
     return;

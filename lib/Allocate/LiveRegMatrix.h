@@ -19,7 +19,9 @@ template <unsigned Count> struct BankBits {
     BankBits Part;
     const auto Whole =
         std::bit_cast<std::array<uint64_t, RegisterSet().size() / 64>>(All);
-    std::copy_n(&Whole[First / 64], std::min(Part.Words.size(), Whole.size() - First / 64), Part.Words.begin());
+    std::copy_n(&Whole[First / 64],
+                std::min(Part.Words.size(), Whole.size() - First / 64),
+                Part.Words.begin());
     return Part;
   }
   template <typename Smaller> Smaller start() const {
@@ -126,7 +128,7 @@ private:
   }
 
   const unsigned NumRegs;
-  std::vector<Set> Full;   ///< By run: those taken at all of its points.
+  std::vector<Set> Full;       ///< By run: those taken at all of its points.
   std::vector<uint64_t> Words; ///< By run, then by register.
 };
 

@@ -100,8 +100,8 @@ void ImageBuilder::addCode(const CompiledFunction &Function) {
   const uint32_t Home =
       Object.sectionFor(F.Symbol, F.Place, ".text", CodeSection);
   const uint32_t Label = Object.symbol(F.Symbol);
-  const uint64_t Alignment =
-      std::max(F.IsEntryPoint ? EntryAlignment : F.Abi->CodeAlign, F.Place.Alignment);
+  const uint64_t Alignment = std::max(
+      F.IsEntryPoint ? EntryAlignment : F.Abi->CodeAlign, F.Place.Alignment);
   const bool HasHeader = Info.Loader == Platform::Mesa && F.IsKernel;
   const uint64_t Start = HasHeader ? KernelHeaderBytes : 0;
   StringRef Text = Code.Text;
@@ -167,8 +167,10 @@ void ImageBuilder::addDescriptor(const CompiledFunction &Kernel) {
 /// A second symbol, whose low bits tell a caller how many registers to ask for.
 void ImageBuilder::addBlockCount(const CompiledFunction &Chained) {
   const uint32_t Entry = Object.symbol(Chained.Info->Symbol);
-  const uint32_t Label = Object.symbol(SmallString<64>{"_dvgpr$", Object.Symbols[Entry].Name});
-  const unsigned Blocks = divideCeil(std::max(Chained.vgprCount(), 1U), Chained.Info->VgprBlock);
+  const uint32_t Label =
+      Object.symbol(SmallString<64>{"_dvgpr$", Object.Symbols[Entry].Name});
+  const unsigned Blocks =
+      divideCeil(std::max(Chained.vgprCount(), 1U), Chained.Info->VgprBlock);
   Symbol &Counted = Object.Symbols[Label];
   const StringRef Name = Counted.Name;
   Counted = Object.Symbols[Entry];

@@ -100,7 +100,8 @@ void Figures::setMemory(const CompiledFunction &Function,
   set(Figure::PixelLdsBlocks,
       divideCeil(LdsBlocks, (*this)[Figure::LdsBlocksInPixelBlock]));
   const uint32_t Barriers = Source.NamedBarrierBytes / hw::NamedBarrierBytes;
-  set(Figure::NamedBarrierBlocks, divideCeil(Barriers, hw::NamedBarriersInBlock));
+  set(Figure::NamedBarrierBlocks,
+      divideCeil(Barriers, hw::NamedBarriersInBlock));
   set(Figure::PrivateBytes, Total.StackBytes);
   set(Figure::ScratchBlocks,
       divideCeil(Total.StackBytes * Machine.waveSize(), Units.ScratchGranule));

@@ -20,7 +20,8 @@ class ObjectJoiner {
 public:
   ObjectJoiner(Image &Object, const AsmScope &Scope)
       : Object(Object), Scope(Scope),
-        File(cantFail(object::ELF64LEObjectFile::create({Scope.ModuleObject, ""}))) {}
+        File(cantFail(
+            object::ELF64LEObjectFile::create({Scope.ModuleObject, ""}))) {}
   Error run();
 
 private:
@@ -38,11 +39,15 @@ private:
 Error ObjectJoiner::addSection(object::ELFSectionRef Part) {
   const StringRef Name = cantFail(Part.getName());
   if (Part.getFlags() & (SHF_GROUP | SHF_LINK_ORDER))
-    return createStringError("the section '" + Name + "' is in a group or linked to another, which is not supported");
-  const SectionKind Kind{Part.getType(), uint32_t(Part.getFlags()),
-                         uint32_t(File.getSection(Part.getRawDataRefImpl())->sh_entsize)};
+    return createStringError(
+        "the section '" + Name +
+        "' is in a group or linked to another, which is not supported");
+  const SectionKind Kind{
+      Part.getType(), uint32_t(Part.getFlags()),
+      uint32_t(File.getSection(Part.getRawDataRefImpl())->sh_entsize)};
   ChunkOf[Part.getIndex()] = Object.Chunks.size();
-  Chunk &Piece = Object.append(Object.section(Name, Kind), NoIndex, Part.getAlignment().value(), Part.getSize());
+  Chunk &Piece = Object.append(Object.section(Name, Kind), NoIndex,
+                               Part.getAlignment().value(), Part.getSize());
   Piece.IsImplied = true;
   if (Kind.Type != SHT_NOBITS)
     Piece.Bytes = arrayRefFromStringRef<char>(cantFail(Part.getContents()));
@@ -54,10 +59,12 @@ Error ObjectJoiner::addSymbol(object::ELFSymbolRef Source) {
   const StringRef Name = cantFail(Source.getName());
   const auto Known = Scope.Globals.find(Name);
   const bool IsSection = Entry.getType() == STT_SECTION;
-  if (Entry.getType() == STT_FILE || (Entry.isAbsolute() && Entry.getBinding() == STB_LOCAL))
+  if (Entry.getType() == STT_FILE ||
+      (Entry.isAbsolute() && Entry.getBinding() == STB_LOCAL))
     return Error::success();
   const uint32_t Index = SymbolOf[Source] =
-      IsSection ? Object.localLabel("module_asm" + Twine(unsigned(Entry.st_shndx)))
+      IsSection
+          ? Object.localLabel("module_asm" + Twine(unsigned(Entry.st_shndx)))
       : Known != Scope.Globals.end() ? Object.symbol(Known->second)
                                      : Object.symbol(Name);
   Symbol &New = Object.Symbols[Index];
@@ -65,7 +72,8 @@ Error ObjectJoiner::addSymbol(object::ELFSymbolRef Source) {
   if (Entry.getVisibility() != STV_DEFAULT)
     New.Visibility = Entry.getVisibility();
   if (Entry.isUndefined()) {
-    New.Binding = Entry.getBinding() == STB_WEAK ? uint8_t(STB_WEAK) : New.Binding;
+    New.Binding =
+        Entry.getBinding() == STB_WEAK ? uint8_t(STB_WEAK) : New.Binding;
     return Error::success();
   }
   if (IsInIr)
@@ -83,7 +91,9 @@ Error ObjectJoiner::addSymbol(object::ELFSymbolRef Source) {
   }
   if (New.Visibility != Entry.getVisibility()) {
     raw_string_ostream OS(Object.Preamble);
-    printSymbol(OS << (New.Visibility == STV_HIDDEN ? "\t.hidden\t" : "\t.protected\t"), Name);
+    printSymbol(
+        OS << (New.Visibility == STV_HIDDEN ? "\t.hidden\t" : "\t.protected\t"),
+        Name);
     OS << '\n';
   }
   return Error::success();
@@ -93,9 +103,11 @@ Error ObjectJoiner::addRelocations(object::ELFSectionRef List) {
   for (const object::ELFRelocationRef Use : List.relocations()) {
     const auto Target = SymbolOf.find(*Use.getSymbol());
     if (Use.getType() == R_AMDGPU_REL16 || Target == SymbolOf.end())
-      return createStringError("a branch must stay within its section, and an address must have a symbol");
+      return createStringError("a branch must stay within its section, and an "
+                               "address must have a symbol");
     Object.Chunks[ChunkOf.at(cantFail(List.getRelocatedSection())->getIndex())]
-        .Relocations.push_back({Use.getOffset(), uint32_t(Use.getType()), Target->second, cantFail(Use.getAddend())});
+        .Relocations.push_back({Use.getOffset(), uint32_t(Use.getType()),
+                                Target->second, cantFail(Use.getAddend())});
   }
   return Error::success();
 }
@@ -103,7 +115,9 @@ Error ObjectJoiner::addRelocations(object::ELFSectionRef List) {
 Error ObjectJoiner::run() {
   Object.Preamble += "\t.text\n" + Scope.OfModule + '\n';
   for (const object::ELFSectionRef Part : File.sections())
-    if (!is_contained<uint32_t>({SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_RELA, SHT_GROUP}, Part.getType()))
+    if (!is_contained<uint32_t>(
+            {SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_RELA, SHT_GROUP},
+            Part.getType()))
       if (Error Failure = addSection(Part))
         return Failure;
   for (const object::ELFSymbolRef Source : File.symbols())
@@ -121,7 +135,8 @@ Error addModuleAsm(Image &Object, const ModuleInfo &Info) {
   if (!Info.Assembly || Info.Assembly->ModuleObject.empty())
     return Error::success();
   if (Error Failure = ObjectJoiner(Object, *Info.Assembly).run())
-    return createStringError("bad module-level assembly: " + toString(std::move(Failure)));
+    return createStringError("bad module-level assembly: " +
+                             toString(std::move(Failure)));
   return Error::success();
 }
 

@@ -68,9 +68,12 @@ Error checkLimits(const CompiledFunction &Function) {
     return createStringError(
         "it needs " + Twine(Function.Total.StackBytes) +
         " bytes of stack for each lane, over the limit of " + Twine(MaxStack));
-  if (Info.VgprBlock && Function.vgprCount() > hw::MaxVgprBlocks * Info.VgprBlock)
+  if (Info.VgprBlock &&
+      Function.vgprCount() > hw::MaxVgprBlocks * Info.VgprBlock)
     return createStringError("it needs " + Twine(Function.vgprCount()) +
-                             " vector registers, more than " + Twine(hw::MaxVgprBlocks) + " blocks of " + Twine(Info.VgprBlock));
+                             " vector registers, more than " +
+                             Twine(hw::MaxVgprBlocks) + " blocks of " +
+                             Twine(Info.VgprBlock));
   const unsigned MaxVgprs =
       Machine.vgprBudget(Machine.wavesPerEuForGroup(Info.MaxGroupSize));
   if (Info.IsEntryPoint && Function.vgprCount() > MaxVgprs)
@@ -107,7 +110,8 @@ Error sumUsage(const ModuleInfo &Info,
   for (const CompiledFunction &Function : Functions)
     if (Function.Info && Function.Info->AddressTaken &&
         !Function.Info->IsEntryPoint)
-      include(Function.Info->Abi->IsChained ? AnyChained : AnyCallee, Function.Total);
+      include(Function.Info->Abi->IsChained ? AnyChained : AnyCallee,
+              Function.Total);
 
   const bool LoaderGrowsStack =
       Info.Loader == Platform::Hsa && Info.CodeObjectVersion >= 5;

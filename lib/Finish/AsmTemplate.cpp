@@ -244,7 +244,7 @@ void AsmTemplate::findForms(const Target &T, StringRef Mnemonic, Line &Result) {
       // Code that jumps, or knows where it is, must keep its exact bytes.
       bool IsPlain = Info.RunsOn != Unit::Branch && !Info.is(trait::Variadic) &&
                      Op != Opcode::S_GETPC_B64 && Op != Opcode::S_CLAUSE &&
- Op != T.opcode(Job::SetPages) &&
+                     Op != T.opcode(Job::SetPages) &&
                      F.Slot == DualSlot::None && !F.NamesHalves;
       if (IsPlain && (Stem == Mnemonic || Own.equals_insensitive(Mnemonic)))
         Result.Candidates.emplace_back(Op, &F);

@@ -33,7 +33,8 @@ struct AsmObject {
   std::vector<Address> Addresses;
 };
 
-llvm::Error writeObject(const Target &T, llvm::StringRef Text, llvm::raw_pwrite_stream &Object);
+llvm::Error writeObject(const Target &T, llvm::StringRef Text,
+                        llvm::raw_pwrite_stream &Object);
 llvm::Expected<AsmObject> assemble(const Target &T, const AsmSource &Source);
 
 } // namespace gfxgen

@@ -240,7 +240,8 @@ void HazardFixer::assumeOpen(uint64_t Which) {
   for (unsigned Hazard : Members(Which & Possible)) {
     const HazardInfo &H = Hazards[Hazard];
     Board.open(Hazard, Whole, H.Distance);
-    for (unsigned Reg = H.First; Reg < unsigned(H.First + H.Count); Reg = Board.next(Reg))
+    for (unsigned Reg = H.First; Reg < unsigned(H.First + H.Count);
+         Reg = Board.next(Reg))
       Board.open(Hazard, Reg, H.Distance);
   }
 }

@@ -138,7 +138,9 @@ Expander::Expander(MachineFunction &MF) : MF(MF) {
 Expected<AsmObject> Expander::assembleInOrder(AsmSource Source) {
   const AsmScope *Scope = MF.Info.Assembly;
   const std::string Earlier =
-      (Scope ? Scope->ModuleDefinitions + Scope->Definitions.substr(0, MF.Info.EarlierAsm) : "") +
+      (Scope ? Scope->ModuleDefinitions +
+                   Scope->Definitions.substr(0, MF.Info.EarlierAsm)
+             : "") +
       OwnDefinitions;
   Source.Definitions = Earlier;
   Expected<AsmObject> Object = assemble(MF.Machine, Source);

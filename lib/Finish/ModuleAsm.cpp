@@ -29,19 +29,24 @@ Error assembleModuleAsm(ModuleInfo &Module) {
     return Error::success();
   AsmScope &Scope = *Module.Assembly;
   raw_svector_ostream Bytes(Scope.ModuleObject);
-  if (Error Failure = writeObject(*Module.Machine, Scope.OfModule + '\n', Bytes))
-    return createStringError("bad module-level assembly: " + toString(std::move(Failure)));
+  if (Error Failure =
+          writeObject(*Module.Machine, Scope.OfModule + '\n', Bytes))
+    return createStringError("bad module-level assembly: " +
+                             toString(std::move(Failure)));
 
-  const auto File = cantFail(object::ELF64LEObjectFile::create({Scope.ModuleObject, ""}));
+  const auto File =
+      cantFail(object::ELF64LEObjectFile::create({Scope.ModuleObject, ""}));
   bool HasContents = any_of(File.sections(), [](object::ELFSectionRef Part) {
-    return Part.getSize() && Part.getType() != ELF::SHT_STRTAB && Part.getType() != ELF::SHT_SYMTAB;
+    return Part.getSize() && Part.getType() != ELF::SHT_STRTAB &&
+           Part.getType() != ELF::SHT_SYMTAB;
   });
   std::string Constants;
   raw_string_ostream OS(Constants);
   for (const object::ELFSymbolRef Symbol : File.symbols()) {
     const StringRef Name = cantFail(Symbol.getName());
     const bool IsLocal = Symbol.getBinding() == ELF::STB_LOCAL;
-    const bool IsConstant = cantFail(Symbol.getFlags()) & object::SymbolRef::SF_Absolute;
+    const bool IsConstant =
+        cantFail(Symbol.getFlags()) & object::SymbolRef::SF_Absolute;
     HasContents |= !IsLocal || !IsConstant;
     if (!IsConstant) {
       if (const auto [Entry, IsNew] = Scope.Globals.try_emplace(Name); IsNew)
@@ -52,7 +57,8 @@ Error assembleModuleAsm(ModuleInfo &Module) {
     }
   }
   // Code must not be assembled again with each statement.
-  Scope.ModuleDefinitions = HasContents ? Constants + macrosIn(Scope.OfModule) : Scope.OfModule + '\n';
+  Scope.ModuleDefinitions = HasContents ? Constants + macrosIn(Scope.OfModule)
+                                        : Scope.OfModule + '\n';
   if (!HasContents)
     Scope.ModuleObject.clear();
   return Error::success();

@@ -78,8 +78,9 @@ void PageSetter::recoverFromModeWrite(const Inst &Write) {
 std::optional<PageChoice> PageSetter::pagesOf(ArrayRef<Inst *> Issued) const {
   std::optional<PageChoice> Wanted;
   if (Issued.size() == 2)
-    matchPair(MF, *Issued[0], *Issued[1],
-              [&](const Match &X, const Match &Y) { Wanted = Y.pages(X.pages().value_or(PageChoice())); });
+    matchPair(MF, *Issued[0], *Issued[1], [&](const Match &X, const Match &Y) {
+      Wanted = Y.pages(X.pages().value_or(PageChoice()));
+    });
   else if (Match M(MF, *Issued[0]); M.choose(T))
     Wanted = M.pages();
   return Wanted;
@@ -92,7 +93,8 @@ Error PageSetter::rewrite(MachineBlock &Block) {
     const InstrInfo &Info = T.info(I.Op);
     // An instruction may have come between the halves since they were paired.
     if (I.Flags & flag::PairedWithNext &&
-        (Rest.size() == 1 || !matchPair(MF, I, *Rest[1], [](auto &, auto &) {})))
+        (Rest.size() == 1 ||
+         !matchPair(MF, I, *Rest[1], [](auto &, auto &) {})))
       I.Flags &= ~flag::PairedWithNext;
     const ArrayRef<Inst *> Issued =
         Rest.take_front(I.Flags & flag::PairedWithNext ? 2 : 1);
@@ -108,13 +110,15 @@ Error PageSetter::rewrite(MachineBlock &Block) {
                Info.is(trait::IsCall) || I.Op == Opcode::RAW_CODE) {
       returnToFirstPages();
     } else if (Info.RunsOn != Unit::Pseudo &&
-               (Switch || leavesFirstPage(I) || leavesFirstPage(*Issued.back()))) {
+               (Switch || leavesFirstPage(I) ||
+                leavesFirstPage(*Issued.back()))) {
       const std::optional<PageChoice> Wanted = pagesOf(Issued);
       if (!Wanted) {
         std::string Text;
         raw_string_ostream OS(Text);
         printInst(OS, MF, I);
-        return createStringError("no encoding reaches the registers of " + Text);
+        return createStringError("no encoding reaches the registers of " +
+                                 Text);
       }
       require(*Wanted);
     }

@@ -42,7 +42,8 @@ bool isCandidate(const Target &T, const Inst &I) {
 /// Moves a partner behind the first of Insts, and returns whether there is one.
 bool findPartner(const MachineFunction &MF, MutableArrayRef<Inst *> Insts) {
   const Inst &First = *Insts[0];
-  const bool HasLongForms = Dependencies(MF.Machine.processorIndex()).dual().back().Bytes;
+  const bool HasLongForms =
+      Dependencies(MF.Machine.processorIndex()).dual().back().Bytes;
   for (size_t Index = 1; Index != Insts.size(); ++Index) {
     const Inst &Second = *Insts[Index];
     if (isCandidate(MF.Machine, Second) &&

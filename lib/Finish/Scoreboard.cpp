@@ -9,7 +9,9 @@ using namespace llvm;
 namespace gfxgen {
 
 Scoreboard::Scoreboard(const Target &T, uint64_t Used)
-    : Gap(reg::A0 - reg::V0 - T.limits().AddressableVgprs), Used(Used), Channels(bit_width(Used)), Times(size_t(popcount(Used)) * placeOf(NumSlots)) {
+    : Gap(reg::A0 - reg::V0 - T.limits().AddressableVgprs), Used(Used),
+      Channels(bit_width(Used)),
+      Times(size_t(popcount(Used)) * placeOf(NumSlots)) {
   Time *Next = Times.data();
   for (unsigned Index : Members(Used))
     Channels[Index].Due = std::exchange(Next, Next + placeOf(NumSlots));

@@ -49,7 +49,8 @@ public:
   unsigned remaining(unsigned Index, unsigned First, unsigned Count) const {
     const Channel &C = Channels[Index];
     Time Last = 0;
-    for (unsigned At = placeOf(First), End = placeOf(First + Count); At < End; ++At)
+    for (unsigned At = placeOf(First), End = placeOf(First + Count); At < End;
+         ++At)
       Last = std::max(Last, C.Due[At]);
     return C.remaining(Last);
   }
@@ -116,7 +117,9 @@ private:
   static_assert(NumSlots <= KeyStride);
   using State = llvm::SmallVector<Entry, 0>;
 
-  unsigned placeOf(unsigned Slot) const { return Slot < reg::A0 ? Slot : Slot - Gap; }
+  unsigned placeOf(unsigned Slot) const {
+    return Slot < reg::A0 ? Slot : Slot - Gap;
+  }
   void restore(const State &Saved);
   void save(State &Saved);
   static bool merge(State &Into, const State &From, State &Scratch);

@@ -179,7 +179,8 @@ void WaitInserter::requireRegisters(const Inst *Except) {
   for (Operand Op : Except->uses())
     for (unsigned Part = 0; Op.isPhys() && Part != Op.Size; ++Part)
       Spared.set(Op.Value + Part);
-  for (unsigned Reg = 0; Board.live() && Reg != Spared.size(); Reg = Board.next(Reg))
+  for (unsigned Reg = 0; Board.live() && Reg != Spared.size();
+       Reg = Board.next(Reg))
     if (!Spared[Reg])
       requireSlots(~0ULL, Reg, 1);
 }

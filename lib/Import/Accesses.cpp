@@ -168,8 +168,10 @@ Location MemoryLowering::locate(const Instruction &I, const Value *Pointer,
                        (Variable && Variable->isConstant()));
   const unsigned Space = Pointer->getType()->getPointerAddressSpace();
   const bool IsInGds = Space == addrspace::Region;
-  if (IsInGds ? !Machine.has(Feature::GlobalDataShare) : bitsOf(Pointer->getType()) > 64) {
-    refuse("memory in address space " + Twine(Space) + " is not supported" + (IsInGds ? " on " + Machine.name() : Twine()));
+  if (IsInGds ? !Machine.has(Feature::GlobalDataShare)
+              : bitsOf(Pointer->getType()) > 64) {
+    refuse("memory in address space " + Twine(Space) + " is not supported" +
+           (IsInGds ? " on " + Machine.name() : Twine()));
     return locate(B.undefined(2), addrspace::Global, Alignment, Memory);
   }
   Location Where = locate(scalarOf(Pointer), Space, Alignment, Memory);

@@ -93,14 +93,21 @@ Error readLaunchModes(FunctionInfo &Info, const Function &F) {
   if (Error Failure = readNumbers(F, "amdgpu-cluster-dims", Cluster))
     return Failure;
   if (count(Cluster, 0U) != 3 && !Machine.has(Feature::Clusters))
-    return inFunction(F, "\"amdgpu-cluster-dims\" asks for clusters, which " + Machine.name() + " lacks");
-  if (Error Failure = readNumbers(F, "amdgpu-dynamic-vgpr-block-size", {&Info.VgprBlock, 1}))
+    return inFunction(F, "\"amdgpu-cluster-dims\" asks for clusters, which " +
+                             Machine.name() + " lacks");
+  if (Error Failure = readNumbers(F, "amdgpu-dynamic-vgpr-block-size",
+                                  {&Info.VgprBlock, 1}))
     return Failure;
   if (Info.VgprBlock &&
       (!Machine.has(Job::AllocateVgprs) || Machine.waveSize() != 32 ||
        (Info.IsKernel && Info.Loader == Platform::Hsa) ||
-       (Info.VgprBlock != hw::SmallVgprBlock && Info.VgprBlock != hw::LargeVgprBlock)))
-    return inFunction(F, "\"amdgpu-dynamic-vgpr-block-size\" needs a processor with s_alloc_vgpr, waves of 32 lanes, a loader other than HSA, and blocks of " + Twine(hw::SmallVgprBlock) + " or " + Twine(hw::LargeVgprBlock) + " registers");
+       (Info.VgprBlock != hw::SmallVgprBlock &&
+        Info.VgprBlock != hw::LargeVgprBlock)))
+    return inFunction(F, "\"amdgpu-dynamic-vgpr-block-size\" needs a processor "
+                         "with s_alloc_vgpr, waves of 32 lanes, a loader other "
+                         "than HSA, and blocks of " +
+                             Twine(hw::SmallVgprBlock) + " or " +
+                             Twine(hw::LargeVgprBlock) + " registers");
   return Error::success();
 }
 
@@ -130,11 +137,13 @@ Error describe(FunctionInfo &Info, const Function &F, const Options &Opts) {
                           .contains_insensitive(Listing);
   if (Error Failure = readLaunchModes(Info, F))
     return Failure;
-  Info.IsGraphics = !Info.Abi->IsChained &&
+  Info.IsGraphics =
+      !Info.Abi->IsChained &&
       !is_contained({CallingConv::AMDGPU_KERNEL, CallingConv::AMDGPU_CS,
                      CallingConv::C, CallingConv::Fast, CallingConv::Cold},
                     Convention);
-  Info.IsShaderFunction = !Info.IsEntryPoint && Info.Abi->Ieee != IeeeSetting::IeeeOn;
+  Info.IsShaderFunction =
+      !Info.IsEntryPoint && Info.Abi->Ieee != IeeeSetting::IeeeOn;
   Info.Shader = findStage(Convention);
   return Info.Shader ? describeShader(Info, F) : Error::success();
 }

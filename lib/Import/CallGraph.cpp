@@ -104,7 +104,8 @@ bool asksRuntime(const Function &F, const Target &Machine) {
 
 void scan(FunctionInfo &Caller, Outline &Found, const SourceModule &Info) {
   const Function &F = Info.sourceOf(Caller);
-  Caller.AddressTaken = F.hasAddressTaken() || (Caller.Abi && Caller.Abi->IsChained);
+  Caller.AddressTaken =
+      F.hasAddressTaken() || (Caller.Abi && Caller.Abi->IsChained);
   Caller.AllCallersKnown =
       F.hasLocalLinkage() && !Caller.AddressTaken && !Caller.IsEntryPoint;
   if (!Caller.IsEntryPoint && (!Caller.IsDefined || F.isInterposable()))

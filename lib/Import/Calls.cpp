@@ -140,7 +140,9 @@ void CallLowering::translateReturn(Parts Returned) {
     Args.push_back(ReturnAddress);
   }
   if (Abi.RunsWholeWave) {
-    Plan.Arguments.push_back({.File = Bank::Scalar, .Size = uint8_t(Machine.maskSize()), .Register = Abi.EntryLanes});
+    Plan.Arguments.push_back({.File = Bank::Scalar,
+                              .Size = uint8_t(Machine.maskSize()),
+                              .Register = Abi.EntryLanes});
     Args.push_back(EntryLanes);
   }
   if (ResultPointer) {
@@ -191,7 +193,8 @@ const Convention *CallLowering::conventionOf(const CallInst &Call) {
   const Function *Callee = knownCallee(Call);
   const Convention *Abi =
       findConvention(Callee ? Callee->getCallingConv() : Call.getCallingConv());
-  if (Abi && Abi->isCallableFrom(G.Abi) && !Abi->IsChained && !Call.getFunctionType()->isVarArg())
+  if (Abi && Abi->isCallableFrom(G.Abi) && !Abi->IsChained &&
+      !Call.getFunctionType()->isVarArg())
     return Abi;
   const std::string Name =
       Callee ? ("'" + Callee->getName() + "'").str() : "a function pointer";

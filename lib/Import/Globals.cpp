@@ -156,7 +156,8 @@ Error Flattener::writeAddress(const Constant &C, uint64_t Offset) {
     return Error::success();
   }
   const auto *Variable = dyn_cast<GlobalVariable>(Value->Base);
-  if (is_contained({addrspace::Lds, addrspace::Region}, Value->Base->getAddressSpace()) &&
+  if (is_contained({addrspace::Lds, addrspace::Region},
+                   Value->Base->getAddressSpace()) &&
       !(Variable && Info.isLoaderPlaced(*Variable)))
     return createStringError("the address of the LDS variable '" +
                              Value->Base->getName() +

@@ -8,8 +8,8 @@ using namespace llvm;
 namespace gfxgen {
 
 StringRef nameIn(const CallInst &Call, unsigned Index) {
-  const auto *Node =
-      cast<MDNode>(cast<MetadataAsValue>(Call.getArgOperand(Index))->getMetadata());
+  const auto *Node = cast<MDNode>(
+      cast<MetadataAsValue>(Call.getArgOperand(Index))->getMetadata());
   return cast<MDString>(Node->getOperand(0))->getString();
 }
 

@@ -24,7 +24,8 @@ Ref IntrinsicLowering::compareLanes(const CallInst &Call) {
 }
 
 /// A product whose factors may be given in more dwords than their formats fill.
-/// Its first two vectors are the factors, and its first two numbers the formats.
+/// Its first two vectors are the factors, and its first two numbers the
+/// formats.
 std::optional<Refs> IntrinsicLowering::mixedProduct(const CallInst &Call) {
   constexpr unsigned BitsOfFormat[] = {8, 8, 6, 6, 4}, ElementsOfFactor = 2048;
   const Op Code = operationsOfIntrinsic(Call.getIntrinsicID()).front();
@@ -43,7 +44,8 @@ std::optional<Refs> IntrinsicLowering::mixedProduct(const CallInst &Call) {
       const uint64_t Format = Formats.pop_back_val();
       if (Format >= std::size(BitsOfFormat))
         return std::nullopt;
-      const unsigned Dwords = BitsOfFormat[Format] * ElementsOfFactor / Machine.waveSize() / 32;
+      const unsigned Dwords =
+          BitsOfFormat[Format] * ElementsOfFactor / Machine.waveSize() / 32;
       if (Words.size() < Dwords)
         return std::nullopt;
       Words.truncate(Dwords);
@@ -188,7 +190,9 @@ std::optional<Refs> IntrinsicLowering::dispatch(const CallInst &Call) {
     return Shader.chooseFirstLanes(Call);
   case Handler::AsWholeWave:
     if (G.Abi.Return == ReturnKind::Jump || G.Info.FallsThrough || B.Block)
-      return refuse("llvm.amdgcn.init.whole.wave must be in the entry block of a function that does not return", Call.getType());
+      return refuse("llvm.amdgcn.init.whole.wave must be in the entry block of "
+                    "a function that does not return",
+                    Call.getType());
     return Refs{Calls.enableAllLanes()};
   case Handler::AsChain:
     Calls.translateChain(Call);

@@ -29,10 +29,14 @@ struct Pool {
   unsigned Limits::*Limit;
   unsigned LimitUnit;
 };
-constexpr Pool Lds{"LDS", "amdgpu-lds-size", 0, &FunctionInfo::LdsBytes, &Limits::LdsBytes, 1};
-constexpr Pool Gds{"GDS", "amdgpu-gds-size", 0, &FunctionInfo::GdsBytes, &Limits::GdsBytes, 1};
-constexpr Pool Barriers{"named barriers", nullptr, hw::FirstNamedBarrier,
-                        &FunctionInfo::NamedBarrierBytes, &Limits::NamedBarriers, hw::NamedBarrierBytes};
+constexpr Pool Lds{
+    "LDS", "amdgpu-lds-size", 0, &FunctionInfo::LdsBytes, &Limits::LdsBytes, 1};
+constexpr Pool Gds{
+    "GDS", "amdgpu-gds-size", 0, &FunctionInfo::GdsBytes, &Limits::GdsBytes, 1};
+constexpr Pool Barriers{
+    "named barriers",       nullptr,
+    hw::FirstNamedBarrier,  &FunctionInfo::NamedBarrierBytes,
+    &Limits::NamedBarriers, hw::NamedBarrierBytes};
 
 bool isNamedBarrier(const Type *Ty) {
   if (const auto *Special = dyn_cast<TargetExtType>(Ty))
@@ -110,8 +114,9 @@ private:
 
 Error LdsPlanner::collect(const GlobalVariable &Global) {
   if (Global.hasInitializer() && !isa<UndefValue>(Global.getInitializer()))
-    return createStringError(Twine("the ") + From.Name + " variable '" + Global.getName() +
-                             "' has an initialiser, but " + From.Name + " starts undefined");
+    return createStringError(Twine("the ") + From.Name + " variable '" +
+                             Global.getName() + "' has an initialiser, but " +
+                             From.Name + " starts undefined");
   if (Info.isLoaderPlaced(Global))
     return Error::success();
   const DataLayout &Layout = Global.getDataLayout();
@@ -251,7 +256,8 @@ Error LdsPlanner::run() {
   for (const auto [Index, Function] : enumerate(Info.Functions)) {
     unsigned Reserved[2] = {};
     if (From.Attribute)
-      if (Error Failure = readNumbers(Info.sourceOf(Function), From.Attribute, Reserved))
+      if (Error Failure =
+              readNumbers(Info.sourceOf(Function), From.Attribute, Reserved))
         return Failure;
     Frames[Index].End = Reserved[0];
   }
@@ -278,7 +284,8 @@ Error LdsPlanner::run() {
     const uint64_t Needed = divideCeil(Frames[Index].End, From.LimitUnit);
     if (Needed > Limit)
       return inFunction(Info.sourceOf(Function),
-                        "it needs " + Twine(Needed) + (From.LimitUnit == 1 ? " bytes of " : " ") +
+                        "it needs " + Twine(Needed) +
+                            (From.LimitUnit == 1 ? " bytes of " : " ") +
                             From.Name + ", over the limit of " + Twine(Limit));
     Function.*From.Bytes = Frames[Index].End;
   }

@@ -9,7 +9,8 @@ unsigned classifyPhysical(unsigned Number) {
   if (Number >= reg::A0)
     return accept::Agpr;
   if (Number >= reg::V0)
-    return accept::Vgpr | (Number % hw::VgprsInPage < 128 ? accept::LowVgpr : 0);
+    return accept::Vgpr |
+           (Number % hw::VgprsInPage < 128 ? accept::LowVgpr : 0);
   return accept::Sgpr | (Number == reg::VCC ? accept::Vcc : 0);
 }
 
@@ -100,7 +101,8 @@ bool Match::tryForm(const Form &F) {
 
 bool Match::tryForms(DualSlot Slot, unsigned MaxBytes, unsigned MinBytes) {
   for (const Form &F : formsOf(*Info))
-    if (F.Slot == Slot && F.Bytes <= MaxBytes && F.Bytes >= MinBytes && tryForm(F))
+    if (F.Slot == Slot && F.Bytes <= MaxBytes && F.Bytes >= MinBytes &&
+        tryForm(F))
       return true;
   return false;
 }
@@ -151,14 +153,16 @@ std::optional<PageChoice> Match::pages(PageChoice Others) const {
     if (!(Operands[Index].Classes & accept::Vgpr) ||
         Place == FormOperand::NoField)
       continue;
-    const unsigned Page = (Operands[Index].Op.Value - reg::V0) / hw::VgprsInPage;
+    const unsigned Page =
+        (Operands[Index].Op.Value - reg::V0) / hw::VgprsInPage;
     if (Place == FormOperand::Unpaged) {
       if (Page)
         return std::nullopt;
       continue;
     }
     const unsigned Shift = Place * hw::BitsOfPage;
-    const uint32_t Field = llvm::maskTrailingOnes<uint32_t>(hw::BitsOfPage) << Shift;
+    const uint32_t Field = llvm::maskTrailingOnes<uint32_t>(hw::BitsOfPage)
+                           << Shift;
     if ((Others.Pages ^ Page << Shift) & Others.Fields & Field)
       return std::nullopt;
     Others.Pages |= Page << Shift;

@@ -123,7 +123,7 @@ struct FunctionInfo {
   bool HasCalls = false;
   bool HasIndirectCalls = false;
   bool CallsUnknown = false; ///< Through a pointer, or into another object.
-  bool Chains = false; ///< It may end in a jump to a chained function.
+  bool Chains = false;       ///< It may end in a jump to a chained function.
   bool NamesAgprs = false;   ///< In the constraints of inline assembly.
   bool AddressTaken = false;
   bool AllCallersKnown = false; ///< Local, and only ever called directly.
@@ -138,7 +138,8 @@ struct FunctionInfo {
   bool reachesUnknown() const { return CallsUnknown || Chains; }
   /// The vector registers that a trap handler saves at the start of scratch.
   unsigned trapSavedVgprs() const {
-    return IsEntryPoint || Abi->IsChained ? (hw::MaxVgprBlocks - 1) * VgprBlock : 0;
+    return IsEntryPoint || Abi->IsChained ? (hw::MaxVgprBlocks - 1) * VgprBlock
+                                          : 0;
   }
   /// Whether an unknown callee may be this function, or may call it.
   bool isOpenToUnknownCallers() const {

@@ -73,8 +73,8 @@ bool tryOrder(const MachineFunction &MF, const DualLimits &Dual,
   if (Dual.XSparesY && readsResultOf(Second, First))
     return false;
   Match X(MF, First), Y(MF, Second);
-  if (!X.chooseHalf(T, DualSlot::X, Dual.Bytes) || !Y.chooseHalf(T, DualSlot::Y, Dual.Bytes) ||
-      !scalarsFit(Dual, X, Y))
+  if (!X.chooseHalf(T, DualSlot::X, Dual.Bytes) ||
+      !Y.chooseHalf(T, DualSlot::Y, Dual.Bytes) || !scalarsFit(Dual, X, Y))
     return false;
   auto Fits = [&] { return banksDiffer(Dual, X, Y) && sharePages(T, X, Y); };
   if (!Fits() && !(X.mirrorHalf(T) && Fits()) && !(Y.mirrorHalf(T) && Fits()))
@@ -93,10 +93,13 @@ bool matchPair(const MachineFunction &MF, const Inst &First, const Inst &Second,
   if (!T.info(First.Op).CanPair || !T.info(Second.Op).CanPair ||
       First[0].overlaps(Second[0]) || readsResultOf(Second, First))
     return false;
-  return llvm::any_of(Dependencies(T.processorIndex()).dual(), [&](const DualLimits &Dual) {
-    return Dual.Bytes && !inOneBank(First[0].Value, Second[0].Value, Dual.ResultBanks) &&
-           (tryOrder(MF, Dual, First, Second, Visit) || tryOrder(MF, Dual, Second, First, Visit));
-  });
+  return llvm::any_of(
+      Dependencies(T.processorIndex()).dual(), [&](const DualLimits &Dual) {
+        return Dual.Bytes &&
+               !inOneBank(First[0].Value, Second[0].Value, Dual.ResultBanks) &&
+               (tryOrder(MF, Dual, First, Second, Visit) ||
+                tryOrder(MF, Dual, Second, First, Visit));
+      });
 }
 
 } // namespace gfxgen

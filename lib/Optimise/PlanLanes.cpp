@@ -211,11 +211,14 @@ std::vector<bool> LanePlanner::findLostResults() const {
 }
 
 /// All that the nodes lead to, or all that they come from.
-std::vector<bool> LanePlanner::findReached(ArrayRef<Ref> Starts, bool Forwards) const {
+std::vector<bool> LanePlanner::findReached(ArrayRef<Ref> Starts,
+                                           bool Forwards) const {
   // The variables follow the nodes.
   const size_t Count = G.Nodes.size();
   std::vector<SmallVector<Ref, 2>> Next(Count + G.Variables.size());
-  const auto Link = [&](Ref From, Ref To) { Next[Forwards ? From : To].push_back(Forwards ? To : From); };
+  const auto Link = [&](Ref From, Ref To) {
+    Next[Forwards ? From : To].push_back(Forwards ? To : From);
+  };
   for (const GraphBlock &Block : G.Blocks)
     for (const Ref Value : Block.Nodes) {
       for (const Ref Arg : G.args(Value))
@@ -243,7 +246,8 @@ void LanePlanner::containLostResults() {
     for (const Ref Value : Block.Nodes)
       if (G[Value].Uses && excludesHelpers(Value))
         Results.push_back(Value);
-      else if (needsHelpers(Value) || isWidened(Value) || G[Value].Code == Op::with_any_helpers ||
+      else if (needsHelpers(Value) || isWidened(Value) ||
+               G[Value].Code == Op::with_any_helpers ||
                G[Value].Code == Op::kill || G[Value].Code == Op::demote)
         Wanted.push_back(Value);
     if (Block.Condition)
@@ -253,11 +257,13 @@ void LanePlanner::containLostResults() {
     return;
   const std::vector<bool> Lost = findLostResults();
   // If only some paths lose the address, helpers load only what they need.
-  const std::vector<bool> MayBeLost = findReached(Results, true), Needed = findReached(Wanted, false);
+  const std::vector<bool> MayBeLost = findReached(Results, true),
+                          Needed = findReached(Wanted, false);
   for (const GraphBlock &Block : G.Blocks)
     for (Ref Value : Block.Nodes)
       if (G[Value].Code == Op::load &&
-          (Lost[Value] || (MayBeLost[Value] && !Needed[Value] && G[Value].Varies == Uniformity::Divergent)))
+          (Lost[Value] || (MayBeLost[Value] && !Needed[Value] &&
+                           G[Value].Varies == Uniformity::Divergent)))
         Lanes.Modes[Value] = LaneMode::Exact;
   for (auto [Index, Block] : enumerate(G.Blocks))
     if (Block.Condition && Lost[Block.Condition])

@@ -40,8 +40,10 @@ void ExecModes::emitFirstLanes() {
 }
 
 void ExecModes::copyAllLanes(Operand To, Operand From) {
-  MF.Registers[To.Value].IsWholeWave = MF.Registers[From.Value].IsWholeWave = true;
-  const Operand Active = Out.compute(Job::OrSaveExec, Operand::imm(-1, Machine.maskSize()));
+  MF.Registers[To.Value].IsWholeWave = MF.Registers[From.Value].IsWholeWave =
+      true;
+  const Operand Active =
+      Out.compute(Job::OrSaveExec, Operand::imm(-1, Machine.maskSize()));
   Out.copy(To, From);
   Out.append(Job::MaskMove, Exec, Active);
 }

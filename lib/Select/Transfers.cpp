@@ -78,8 +78,8 @@ SmallVector<Operand> emitTransfer(ValueEmitter &Values, ExecModes &Modes,
   SmallVector<Operand *> Shared;
   for (auto [Use, Arg, Where] : zip(Uses, G.args(Value), Places.Arguments)) {
     Use = Values.operandOf(Arg);
-    if (N.Code == Op::call && !Places.IsTailCall && Where.File == Bank::Scalar &&
-        G[Arg].Varies == Uniformity::Divergent)
+    if (N.Code == Op::call && !Places.IsTailCall &&
+        Where.File == Bank::Scalar && G[Arg].Varies == Uniformity::Divergent)
       Shared.push_back(&Use);
   }
   const Waterfall Loop(Out, Shared);

@@ -29,7 +29,14 @@ enum class FieldKind : uint8_t {
   Text
 };
 
-enum class FieldLayout : uint8_t { Hidden, Positional, Named, Listed, Grouped, Joined };
+enum class FieldLayout : uint8_t {
+  Hidden,
+  Positional,
+  Named,
+  Listed,
+  Grouped,
+  Joined
+};
 
 /// The half of a dual instruction that a form describes.
 enum class DualSlot : uint8_t { None, X, Y };
@@ -104,7 +111,7 @@ extern const NumberFormat Formats[];
 
 struct Form {
   static constexpr unsigned MaxWords = 5;
-  static constexpr unsigned FixedWords = 3;
+  static constexpr unsigned FixedWords = 4;
 
   uint32_t Bits[FixedWords]; ///< What does not depend on the operands.
   uint32_t Mnemonic;

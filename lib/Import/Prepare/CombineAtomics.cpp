@@ -210,7 +210,8 @@ bool mayCombineAcrossWave(const Instruction &I) {
          identityOf(Atomic->getOperation(), 32) &&
          is_contained({addrspace::Global, addrspace::Lds},
                       Atomic->getPointerAddressSpace()) &&
-         !is_contained({CallingConv::AMDGPU_PS, CallingConv::AMDGPU_Gfx, CallingConv::AMDGPU_Gfx_WholeWave},
+         !is_contained({CallingConv::AMDGPU_PS, CallingConv::AMDGPU_Gfx,
+                        CallingConv::AMDGPU_Gfx_WholeWave},
                        I.getFunction()->getCallingConv());
 }
 

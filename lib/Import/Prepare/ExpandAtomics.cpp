@@ -222,7 +222,8 @@ Error checkAccess(const Instruction &I, const Target &Machine) {
                           " bytes aligned to " + Twine(Alignment.value()) +
                           " cannot be atomic");
   if (I.getOperand(addressOperand(I))->getType()->getPointerAddressSpace() ==
-      addrspace::Region && !Machine.has(Feature::GlobalDataShare))
+          addrspace::Region &&
+      !Machine.has(Feature::GlobalDataShare))
     return errorAt(I, Machine.name() + " has no GDS (address space 2)");
   return Error::success();
 }

@@ -136,9 +136,14 @@ Value *wholeWaveCall(IrBuilder &B, IntrinsicInst &Call) {
   SmallVector<Value *> Args(Call.args());
   Value *Callee = std::exchange(Args[0], PoisonValue::get(B.getInt1Ty()));
   CallInst *Direct = B.CreateCall(
-      FunctionType::get(Call.getType(), map_to_vector(Args, std::mem_fn(&Value::getType)), false), Callee, Args);
+      FunctionType::get(Call.getType(),
+                        map_to_vector(Args, std::mem_fn(&Value::getType)),
+                        false),
+      Callee, Args);
   Direct->setCallingConv(CallingConv::AMDGPU_Gfx_WholeWave);
-  Direct->setAttributes(Call.getAttributes().removeParamAttributes(B.getContext(), 0).removeFnAttributes(B.getContext()));
+  Direct->setAttributes(Call.getAttributes()
+                            .removeParamAttributes(B.getContext(), 0)
+                            .removeFnAttributes(B.getContext()));
   Direct->setConvergent();
   return Direct;
 }
@@ -146,12 +151,16 @@ Value *wholeWaveCall(IrBuilder &B, IntrinsicInst &Call) {
 /// The waves of each group meet, and then one of them speaks for it.
 Value *clusterBarrier(IrBuilder &B, IntrinsicInst &) {
   const auto Wait = [&](uint32_t Barrier) {
-    return B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_wait, {B.getInt16(Barrier)});
+    return B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_wait,
+                             {B.getInt16(Barrier)});
   };
-  Value *IsFirst = B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal_isfirst, {B.getInt32(hw::GroupBarrier)});
+  Value *IsFirst = B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal_isfirst,
+                                     {B.getInt32(hw::GroupBarrier)});
   Wait(hw::GroupBarrier);
-  emitIf(B, IsFirst, [&] {
-    B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal, {B.getInt32(hw::ClusterBarrier)});
+  emitIf(B, IsFirst, [&]() -> Value * {
+    B.CreateIntrinsic(Intrinsic::amdgcn_s_barrier_signal,
+                      {B.getInt32(hw::ClusterBarrier)});
+    return nullptr;
   });
   return Wait(hw::ClusterBarrier);
 }

@@ -217,7 +217,8 @@ private:
     if (How == Handler::AsStackPointer)
       StackSteps.push_back(&Call);
     if (How != Handler::Expanded ||
- (Callee->getIntrinsicID() == Intrinsic::amdgcn_s_cluster_barrier && !Machine.has(Feature::Clusters)))
+        (Callee->getIntrinsicID() == Intrinsic::amdgcn_s_cluster_barrier &&
+         !Machine.has(Feature::Clusters)))
       return;
     if (dependsOnRounding(*Callee, F)) {
       note(Call, Expansion::Constrained);
