@@ -3,12 +3,12 @@
 
 //===-- Processors ---------------------------------------------------------===//
 
-// Of a wave's 1,024 vector registers, code names only the first 256.
-def Cdna5 : Design<Rdna4, Gfx1250, add = [OnlyWave32, SupportsXnack, SupportsSramEcc],
+def Cdna5 : Design<Rdna4, Gfx1250, add = [OnlyWave32, SupportsXnack, SupportsSramEcc, Clusters, CooperativeAtomics],
     remove = [Graphics, Images, ExtendedImages, MsaaLoads, RayTracing, WorkgroupProcessors,
               ShortProgramCounter, SgprReadFault],
     limits = [Is<VgprFile, 512>, Is<VgprGranule, 8>, Is<VgprCountGranule, 8>, Is<TupleAlignment, 2>,
-              Is<SimdsPerCu, 4>, Is<LdsBytes, 327680>, Is<LdsGranule, 2048>]>;
+              Is<SimdsPerCu, 4>, Is<LdsBytes, 327680>, Is<LdsGranule, 2048>,
+              Is<AddressableVgprs, 1024>, Is<NamedBarriers, 16>]>;
 
 def gfx1250 : Processor<Cdna5, 0x49>;
 def gfx1251 : Processor<Cdna5, 0x5a>;
@@ -42,6 +42,10 @@ def : Respell<Gfx1250, S_SWAPPC_B64, "s_swap_pc_i64">;
 def : Respell<Gfx1250, GLOBAL_LOAD_TR_B128, "global_load_tr16_b128">;
 def : Respell<Gfx1250, GLOBAL_LOAD_TR_B64, "global_load_tr8_b64">;
 
+def : Renumber<Gfx1250, S_SET_VGPR_MSB, 0x6>;
+def : Renumber<Gfx1250, S_MOV_B64_LITERAL, 0x1>;
+def : Renumber<Gfx1250, V_MOV_B64_LITERAL, 0x19d>;
+
 // These come from CDNA 2 to 4.
 def : Renumber<Gfx1250, V_MOV_B64, 0x19d>;
 def : Renumber<Gfx1250, V_LSHL_ADD_U64, 0x252>;
@@ -62,59 +66,13 @@ foreach way = ["FLAT", "GLOBAL", "BUFFER"] in {
 }
 
 class GFX1250<int n, string s = ""> : At<Gfx1250, n, s>;
-def V_ADD_NC_U64 : VOP<B64, [B64, B64], [GFX1250<0x128>], [Commutes]>;
-def V_SUB_NC_U64 : VOP<B64, [B64, B64], [GFX1250<0x129>]>;
 def S_GET_SHADER_CYCLES_U64 : SOP<B64, [], [GFX1250<0x6>], [SideEffects]>;
 def S_WAIT_XCNT : SOPP<SoppHex, [GFX1250<0x45>]>;
 
-def : OnVectorsAs<add_i64, V_ADD_NC_U64>, Priority<1>;
-def : OnVectorsAs<sub_i64, V_SUB_NC_U64>;
 def : Rule<(cycles), (S_GET_SHADER_CYCLES_U64)>;
 
-//===-- Matrix products ----------------------------------------------------===//
-
-// The bits that would ask to keep a factor for the next product stay clear.
-def DeepWmma : Family;
-def VOP3P_DeepWmma : Encoding<DeepWmma, 8, [
-    Const<24, 8, 0xcc>, Op<16, 8>, VectorDst<0>, LongSources, Const<59, 2, 3>,
-    SourceBits<Neg, 61, "neg_lo">, ClampBit]>;
-def LongProduct : Trait<"is a matrix product that takes twice as long as most">;
-class DeepProduct<int result, DataType factors, int number, list<Trait> traits = []>
-    : WMMA<result, factors, [GFX1250<number>], traits> {
-  let Encodings = DeepWmma;
-}
-
-def V_WMMA_F32_16X16X4_F32 : DeepProduct<8, Dwords<2>, 0x5d>;
-def V_WMMA_F32_16X16X32_F16 : DeepProduct<8, Dwords<8>, 0x60>;
-def V_WMMA_F16_16X16X32_F16 : DeepProduct<4, Dwords<8>, 0x61>;
-def V_WMMA_F32_16X16X32_BF16 : DeepProduct<8, Dwords<8>, 0x62>;
-def V_WMMA_BF16_16X16X32_BF16 : DeepProduct<4, Dwords<8>, 0x63>;
-foreach i = 0...3 in {
-  defvar formats = ["FP8_FP8", "FP8_BF8", "BF8_FP8", "BF8_BF8"][i];
-  def V_WMMA_F32_16X16X64_#formats : DeepProduct<8, Dwords<8>, !add(0x6a, i)>;
-  def V_WMMA_F16_16X16X64_#formats : DeepProduct<4, Dwords<8>, !add(0x6e, i)>;
-  def V_WMMA_F32_16X16X128_#formats : DeepProduct<8, Dwords<16>, !add(0x80, i), [LongProduct]>;
-  def V_WMMA_F16_16X16X128_#formats : DeepProduct<4, Dwords<16>, !add(0x84, i), [LongProduct]>;
-}
-
-// The intrinsics have a modifier before the addend and, unless they are of bytes, before
-// each factor. The rules take none.
-foreach instruction = !instances<DeepProduct>() in {
-  defvar name = !tolower(!cast<string>(instruction));
-  defvar types = IntrinsicOf<instruction>.Arguments;
-  defvar ofBytes = !match(name, "8$");
-  def name : Operation<types[2], !if(ofBytes, [types[0], types[1]], [i1, types[0], i1, types[1]]) # [i16, types[2]],
-                       IntrinsicOf<instruction>.Name, WholeWave>;
-  defvar op = !cast<Operation>(name);
-  def : OnVectors<!if(ofBytes, (op $a, $b, 0, $c), (op 0, $a, 0, $b, 0, $c)), (instruction $a, $b, $c)>;
-}
-
-def V_WMMA_I32_16X16X64_IU8 : DeepProduct<8, Integers<8>, 0x72, [Clamps, LongProduct]>;
-def deep_product_iu8 : Operation<Words<8>, [i1, Words<8>, i1, Words<8>, Words<8>, i1, i1, i1],
-                                 IntrinsicOf<V_WMMA_I32_16X16X64_IU8>.Name, WholeWave>;
-foreach choice = 0...7 in
-  def : OnVectors<SignedProduct<deep_product_iu8, V_WMMA_I32_16X16X64_IU8, choice, (? $c, $keepA, $keepB)>.Pattern,
-                  SignedProduct<deep_product_iu8, V_WMMA_I32_16X16X64_IU8, choice, (? $c)>.Result>;
+include "Generations/Gfx1250Arithmetic.td"
+include "Generations/Gfx1250Matrix.td"
 
 //===-- Waits and hazards --------------------------------------------------===//
 
@@ -236,10 +194,12 @@ def cluster_status : Operation<i32, [], "", [AlwaysScalar]>;
 def : Rule<(cluster_status), (S_GETREG_B32 !or(HardwareField<28, 4>.Value, !shl(6, 6)))>, Provided<[Gfx1250]>;
 
 // In a cluster the usual registers have its id, and ttmp6 its size and the group's place in it.
-class InClusters<dag cluster, int axis> {
-  defvar place = (ubfe (trap_temporary 6), !mul(4, axis), 4);
-  defvar size = (add_i32 (ubfe (trap_temporary 6), !add(12, !mul(4, axis)), 4), 1);
-  dag Value = (select_i32 (eq_i32 (cluster_status), 0), cluster, (add_i32 (mul_i32 cluster, size), place));
+defvar ClusterIds = [(trap_temporary 9), (ubfe (trap_temporary 7), 0, 16), (ubfe (trap_temporary 7), 16, 16)];
+class InClusters<int axis> {
+  dag Place = (ubfe (trap_temporary 6), !mul(4, axis), 4);
+  dag Last = (ubfe (trap_temporary 6), !add(12, !mul(4, axis)), 4);
+  dag GroupId = (select_i32 (eq_i32 (cluster_status), 0), ClusterIds[axis],
+                            (add_i32 (mul_i32 ClusterIds[axis], (add_i32 Last, 1)), Place));
 }
 
 let When = [Gfx1250] in {
@@ -260,10 +220,12 @@ let When = [Gfx1250] in {
 //===-- Launch -------------------------------------------------------------===//
 
 let When = [ArchitectedGroupIds, Gfx1250] in {
-  def : Rewrite<(group_id_x), InClusters<(trap_temporary 9), 0>.Value>;
-  def : Rewrite<(group_id_y), InClusters<(ubfe (trap_temporary 7), 0, 16), 1>.Value>;
-  def : Rewrite<(group_id_z), InClusters<(ubfe (trap_temporary 7), 16, 16), 2>.Value>;
+  def : Rewrite<(group_id_x), InClusters<0>.GroupId>;
+  def : Rewrite<(group_id_y), InClusters<1>.GroupId>;
+  def : Rewrite<(group_id_z), InClusters<2>.GroupId>;
 }
 
 // REPLAY_MODE, without which the hardware replays in a way that XCnt does not cover.
 def : Prologue<[(S_SETREG_IMM32_B32 !or(HardwareField<1, 1>.Value, !shl(25, 6)), 1)]>, Provided<[Gfx1250]>;
+
+include "Generations/Gfx1250Transfers.td"

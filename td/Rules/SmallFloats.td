@@ -1,11 +1,28 @@
 // Conversions of floats of 8, 6 and 4 bits, and stochastic rounding.
 
+multiclass NarrowsPair<Instruction instruction> {
+  def "" : Operation<i32, [f32, f32, i32, i1], IntrinsicOf<instruction>.Name>;
+  defvar pair = !cast<Operation>(NAME);
+  def : OnVectors<(pair $a, $b, $old, 0), (instruction $a, $b, $old)>;
+  def : OnVectors<(pair $a, $b, $old, 1), (HighHalf (instruction $a, $b, $old))>;
+}
+
+multiclass NarrowsAtRandom<ValueType from, Instruction instruction> {
+  def "" : Operation<i32, [from, i32, i32, i32], IntrinsicOf<instruction>.Name>;
+  defvar narrow = !cast<Operation>(NAME);
+  defvar rounded = (instruction $a, $seed, $old);
+  def : OnVectors<(narrow $a, $seed, $old, 0), rounded>;
+  def : OnVectors<(narrow $a, $seed, $old, 1), (OddByte rounded)>;
+  def : OnVectors<(narrow $a, $seed, $old, 2), (UpperBytes rounded)>;
+  def : OnVectors<(narrow $a, $seed, $old, 3), (OddByte (UpperBytes rounded))>;
+}
+
 multiclass EightBits<Instruction widen, Instruction widenPair, Instruction narrowPair,
                      Instruction narrowAtRandom> {
   def _widen : Operation<f32, [i32, i32], IntrinsicOf<widen>.Name>;
   def _widen_pair : Operation<Words<2>, [i32, i1], IntrinsicOf<widenPair>.Name>;
-  def _narrow_pair : Operation<i32, [f32, f32, i32, i1], IntrinsicOf<narrowPair>.Name>;
-  def _narrow : Operation<i32, [f32, i32, i32, i32], IntrinsicOf<narrowAtRandom>.Name>;
+  defm _narrow_pair : NarrowsPair<narrowPair>;
+  defm _narrow : NarrowsAtRandom<f32, narrowAtRandom>;
 
   defvar one = !cast<Operation>(NAME # "_widen");
   def : OnVectors<(one $a, 0), (widen $a)>, Except<[ByteFloatFault]>;
@@ -18,17 +35,6 @@ multiclass EightBits<Instruction widen, Instruction widenPair, Instruction narro
   defvar two = !cast<Operation>(NAME # "_widen_pair");
   def : OnVectors<(two $a, 0), (widenPair $a)>;
   def : OnVectors<(two $a, 1), (widenPair (V_LSHRREV_B32 16, $a))>;
-
-  defvar pair = !cast<Operation>(NAME # "_narrow_pair");
-  def : OnVectors<(pair $a, $b, $old, 0), (narrowPair $a, $b, $old)>;
-  def : OnVectors<(pair $a, $b, $old, 1), (HighHalf (narrowPair $a, $b, $old))>;
-
-  defvar narrow = !cast<Operation>(NAME # "_narrow");
-  defvar rounded = (narrowAtRandom $a, $seed, $old);
-  def : OnVectors<(narrow $a, $seed, $old, 0), rounded>;
-  def : OnVectors<(narrow $a, $seed, $old, 1), (OddByte rounded)>;
-  def : OnVectors<(narrow $a, $seed, $old, 2), (UpperBytes rounded)>;
-  def : OnVectors<(narrow $a, $seed, $old, 3), (OddByte (UpperBytes rounded))>;
 }
 defm fp8 : EightBits<V_CVT_F32_FP8, V_CVT_PK_F32_FP8, V_CVT_PK_FP8_F32, V_CVT_SR_FP8_F32>;
 defm bf8 : EightBits<V_CVT_F32_BF8, V_CVT_PK_F32_BF8, V_CVT_PK_BF8_F32, V_CVT_SR_BF8_F32>;
