@@ -66,6 +66,7 @@ class Custom<list<string> names, bit usesOperations = false> : Handler<usesOpera
   list<string> Names = names;
 }
 def AsMixedProduct : Custom<["amdgcn.mfma.scale.*"], true>;
+def AsNegatingProduct : Custom<[], true>;
 def AsBallot : Custom<["amdgcn.ballot"]>;
 def AsLaneComparison : Custom<["amdgcn.icmp", "amdgcn.fcmp"]>;
 def AsWaveSize : Custom<["amdgcn.wavefrontsize"]>;

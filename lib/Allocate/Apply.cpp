@@ -136,13 +136,13 @@ Operand Applier::assignedTo(Operand Virtual) {
   Operand Reg = Operand::phys(Found.Assigned[Virtual.Value] + Virtual.Offset,
                               Virtual.Size);
   Reg.Mods = Virtual.Mods;
-  constexpr unsigned PerBank = reg::V0 - reg::S0;
-  static_assert(reg::S0 == 0 && reg::A0 == 2 * PerBank);
-  unsigned &Count = Highest[Reg.Value / PerBank];
+  constexpr unsigned Firsts[] = {reg::S0, reg::V0, reg::A0};
+  const unsigned File = (Reg.Value >= reg::V0) + (Reg.Value >= reg::A0);
+  unsigned &Count = Highest[File];
   if (Reg.Value >= reg::VCC && Reg.Value < reg::V0)
     MF.Uses.UsesVcc = true;
   else
-    Count = std::max(Count, Reg.Value % PerBank + Reg.Size);
+    Count = std::max(Count, Reg.Value - Firsts[File] + Reg.Size);
   return Reg;
 }
 

@@ -55,6 +55,33 @@ std::optional<Refs> IntrinsicLowering::mixedProduct(const CallInst &Call) {
   return fromWords(split(B.build(Code, Args)), Call.getType());
 }
 
+/// A product with a flag before each factor of floats, which says to negate it.
+/// The hardware cannot, so the operation sees negated factors and clear flags.
+std::optional<Refs> IntrinsicLowering::negatingProduct(const CallInst &Call) {
+  const Op Code = operationsOfIntrinsic(Call.getIntrinsicID()).front();
+  if (!B.Rules.supports(Code) || (!numberIn(Call, 0) && !numberIn(Call, 2)))
+    return byOperation(Call);
+  Refs Args;
+  bool Negates = false;
+  for (const auto [Wanted, Given] : zip(argumentsOf(Code), Call.args())) {
+    if (Given->getType()->isIntegerTy(1)) {
+      Negates = numberIn(Call, Given.getOperandNo());
+      Args.push_back(B.boolean(false));
+      continue;
+    }
+    Refs Words = wordsOf(Given);
+    if (Words.size() != Wanted.Size)
+      return std::nullopt;
+    if (std::exchange(Negates, false))
+      for (Ref &Word : Words)
+        Word = B(Op::xor_i32, Word, B.constant(bitsOf(Given->getType()) == 16 ? 0x80008000 : 0x80000000));
+    Args.push_back(B.tuple(Words));
+  }
+  if (Layout.getTypeStoreSize(Call.getType()) != 4 * uint64_t(describe(Code).Result.Size))
+    return std::nullopt;
+  return fromWords(split(B.build(Code, Args)), Call.getType());
+}
+
 /// Reads or writes a register that `llvm.read_register` names.
 Refs IntrinsicLowering::namedRegister(const CallInst &Call) {
   const StringRef Name = nameIn(Call, 0);
@@ -148,6 +175,8 @@ std::optional<Refs> IntrinsicLowering::dispatch(const CallInst &Call) {
     return Numbers.floatIntrinsic(Call);
   case Handler::AsMixedProduct:
     return mixedProduct(Call);
+  case Handler::AsNegatingProduct:
+    return negatingProduct(Call);
   case Handler::AsBallot:
     return Refs{ballot(Argument(), bitsOf(Call.getType()))};
   case Handler::AsLaneComparison:

@@ -27,6 +27,7 @@ private:
   std::optional<Refs> byOperation(const llvm::CallInst &Call);
   std::optional<Refs> withAliasClass(const llvm::CallInst &Call);
   std::optional<Refs> mixedProduct(const llvm::CallInst &Call);
+  std::optional<Refs> negatingProduct(const llvm::CallInst &Call);
   Ref compareLanes(const llvm::CallInst &Call);
   Refs namedRegister(const llvm::CallInst &Call);
 

@@ -101,7 +101,7 @@ Operand Sampler::makeOperand(const InstrInfo &Info, const Form &F,
   const OperandInfo &Place = Info.operand(Index);
   unsigned Size = T.sizeOf(Place);
   if (!Size && Info.is(trait::IsMatrix))
-    Size = 8;
+    Size = 256 / T.waveSize() * 2;
   if (!Size)
     Size = std::max<unsigned>(F.operand(Index).Size, 1);
   unsigned Step = Info.is(trait::IsMatrix) ? 34 : 14;
@@ -289,7 +289,9 @@ void Sampler::samplePairs() {
       Inst *Half = makeInst(Opcode(Op), F);
       if (F.operand(F.NumOperands - 1).SameAs != NoOperand)
         Half->operands().back() = (*Half)[0];
-      Inst *Move = MF.create(Opcode::V_MOV_B32, Operand::phys(reg::V0 + 201),
+      // Only the longer encoding takes two even results.
+      Inst *Move = MF.create(Opcode::V_MOV_B32,
+                             Operand::phys(reg::V0 + (F.Bytes > 8 ? 200 : 201)),
                              Operand::phys(reg::V0 + 131));
       std::array Pair = {Half, Move};
       if (F.Slot == DualSlot::Y)
