@@ -97,6 +97,8 @@ foreach instruction = !instances<DeepProduct>() in {
   def name : Operation<Words<instruction.Results[0].Type.Size>,
                        !if(ofBytes, [types[0], types[1]], [i1, types[0], i1, types[1]]) # [i16, types[2]],
                        IntrinsicOf<instruction>.Name, WholeWave>;
+  if !not(ofBytes) then
+    def : Handles<AsNegatingProduct, [!substr(IntrinsicOf<instruction>.Name, 5)]>;
   defvar op = !cast<Operation>(name);
   def : OnVectors<!con(!if(ofBytes, (op $a, $b), (op 0, $a, 0, $b)), (? AddendModifier:$sign, $c)),
                   (instruction $a, $b, $c, $sign)>;
@@ -136,6 +138,8 @@ foreach instruction = !instances<SparseDeepProduct>() in {
   defvar ofBytes = !match(name, "8$");
   def name : Operation<types[2], !if(ofBytes, [types[0], types[1]], [i1, types[0], i1, types[1]]) # types[2...3],
                        IntrinsicOf<instruction>.Name, WholeWave>;
+  if !not(ofBytes) then
+    def : Handles<AsNegatingProduct, [!substr(IntrinsicOf<instruction>.Name, 5)]>;
   defvar op = !cast<Operation>(name);
   def : OnVectors<!con(!if(ofBytes, (op $a, $b), (op 0, $a, 0, $b)), (? $c, $index)), (instruction $a, $b, $c, $index)>;
 }
