@@ -63,7 +63,7 @@ std::optional<Refs> IntrinsicLowering::negatingProduct(const CallInst &Call) {
     return byOperation(Call);
   Refs Args;
   bool Negates = false;
-  for (const auto [Wanted, Given] : zip(argumentsOf(Code), Call.args())) {
+  for (const auto [Wanted, Given] : zip(ArrayRef(describe(Code).Args, describe(Code).NumArgs), Call.args())) {
     if (Given->getType()->isIntegerTy(1)) {
       Negates = numberIn(Call, Given.getOperandNo());
       Args.push_back(B.boolean(false));

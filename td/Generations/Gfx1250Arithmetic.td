@@ -78,7 +78,7 @@ def permlane_indices : Direct<"llvm.amdgcn.permlane.idx.gen", i32, [i32, i32], V
 
 // Neither of its two encodings has a suffix.
 def VopBare : Family;
-def VOP1_Bare : ShortEncoding<VopBare, Vop1Head # [AnySource<Src0, 0>], "">, InVop1;
+def VOP1_Bare : Encoding<VopBare, 4, Vop1Head # [Code<Src0, 0, 9, [LowVgpr, Sgpr]>]>, InVop1 { let IsGeneral = false; }
 def VOP3_Bare : Vop3With<VopBare, []>;
 
 foreach i = [0, 1] in {

@@ -66,3 +66,26 @@ define ptr @widened(ptr addrspace(5) %private) {
   %flat = addrspacecast ptr addrspace(5) %private to ptr
   ret ptr %flat
 }
+
+; One move takes a literal of 64 bits, and the long dual encoding takes three sources with signs.
+; CHECK-LABEL: encodings:
+; CHECK-DAG: v_mov_b64_e32 v[{{[0-9:]+}}], lit64(0x1234567800000abc)
+; CHECK-DAG: v_dual_{{.*}}fma_f32 v{{[0-9]+}}, {{.*}}-v
+define { float, float, i64 } @encodings(float %a, float %b, float %c, float %d, float %e) {
+  %minus = fneg float %c
+  %x = call float @llvm.fma(float %minus, float %d, float %e)
+  %y = fmul float %b, %a
+  %one = insertvalue { float, float, i64 } { float poison, float poison, i64 u0x1234567800000abc }, float %x, 0
+  %two = insertvalue { float, float, i64 } %one, float %y, 1
+  ret { float, float, i64 } %two
+}
+
+; A write of the mode register also chooses the pages of vector registers.
+; CHECK-LABEL: mode:
+; CHECK:      s_setreg_b32
+; CHECK-NEXT: s_nop 0
+; CHECK-NEXT: s_set_vgpr_msb 0x0
+define void @mode(i32 inreg %bits) {
+  call void @llvm.amdgcn.s.setreg(i32 6145, i32 %bits)
+  ret void
+}

@@ -76,6 +76,8 @@ uint32_t sampleNumber(Opcode Op, const Form &F, unsigned Index, Role Name) {
     return 0xfffe;
   if (Op == Opcode::S_WAITCNT)
     return 0x0411;
+  if (Op == Opcode::S_SET_VGPR_MSB)
+    return 0x4185;
   if (Op == Opcode::S_DELAY_ALU)
     return 0x4b2;
   if (StringRef(F.mnemonic()).starts_with("s_sendmsg"))
@@ -110,7 +112,7 @@ Operand Sampler::makeOperand(const InstrInfo &Info, const Form &F,
   case accept::Vgpr:
     return Operand::phys(reg::V0 + 128 + Vector % 112, Size);
   case accept::LowVgpr:
-    return Operand::phys(reg::V0 + Vector, Size);
+    return Operand::phys(reg::V0 + Vector % 128, Size);
   case accept::Agpr:
     return Operand::phys(reg::A0 + Vector, Size);
   case accept::Sgpr:
