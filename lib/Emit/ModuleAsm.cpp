@@ -59,8 +59,7 @@ Error ObjectJoiner::addSymbol(object::ELFSymbolRef Source) {
   const StringRef Name = cantFail(Source.getName());
   const auto Known = Scope.Globals.find(Name);
   const bool IsSection = Entry.getType() == STT_SECTION;
-  if (Entry.getType() == STT_FILE ||
-      (Entry.isAbsolute() && Entry.getBinding() == STB_LOCAL))
+  if (Entry.getType() == STT_FILE)
     return Error::success();
   const uint32_t Index = SymbolOf[Source] =
       IsSection

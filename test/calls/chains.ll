@@ -2,7 +2,7 @@
 ; DEFINE: %{cpu} = gfx1030
 ; DEFINE: %{level} = 2
 ; DEFINE: %{check} = gfx-llc %s -mcpu=%{cpu} -O%{level} -verify-machineinstrs -filetype=obj -o %t.o && \
-; DEFINE:   gfx-sim %t.o main --synthetic 1 --block 32 --stores %t.stores && FileCheck %s < %t.stores
+; DEFINE:   gfx-sim %t.o main --synthetic 1 --wave-size 32 --block 32 --stores %t.stores && FileCheck %s < %t.stores
 ; RUN: %{check}
 ; REDEFINE: %{cpu} = gfx1100
 ; RUN: %{check}

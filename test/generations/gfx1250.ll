@@ -70,7 +70,7 @@ define ptr @widened(ptr addrspace(5) %private) {
 ; One move takes a literal of 64 bits, and the long dual encoding takes three sources with signs.
 ; CHECK-LABEL: encodings:
 ; CHECK-DAG: v_mov_b64_e32 v[{{[0-9:]+}}], lit64(0x1234567800000abc)
-; CHECK-DAG: v_dual_{{.*}}fma_f32 v{{[0-9]+}}, {{.*}}-v
+; CHECK-DAG: v_dual_fma{{c?}}_f32 v{{[0-9]+}}, {{.*}}-v
 define { float, float, i64 } @encodings(float %a, float %b, float %c, float %d, float %e) {
   %minus = fneg float %c
   %x = call float @llvm.fma(float %minus, float %d, float %e)
