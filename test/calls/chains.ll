@@ -14,8 +14,10 @@
 ; RUN: %{root}/utils/check_objects.py --compiler gfx-llc --mcpu gfx1100 %s
 
 ; Lane 0 ran in all functions. Lanes 1 to 3 were inactive in @second, which passed their values on.
-; CHECK: 000000100000 b1040000b2040000b3040000b4040000
+; CHECK: out+000000000000 b1040000b2040000b3040000b4040000
 target triple = "amdgcn-amd-amdpal"
+
+@out = internal addrspace(1) global [4 x i32] zeroinitializer
 
 ; CODE-LABEL: main:
 ; CODE:      s_mov_b32 s48,
@@ -77,7 +79,7 @@ tail:
 define internal amdgpu_cs_chain_preserve void @third(i32 inreg %unused, i32 %lane) {
   call void asm sideeffect "v_mov_b32 v9, 0", "~{v9}"()
   %twice = shl i32 %lane, 2
-  call void (ptr, i32, i32, i32, i32, ...) @llvm.amdgcn.cs.chain(ptr @last, i32 15, i32 inreg 1048576, i32 %twice, i32 0)
+  call void (ptr, i32, i32, i32, i32, ...) @llvm.amdgcn.cs.chain(ptr @last, i32 15, i32 inreg 0, i32 %twice, i32 0)
   unreachable
 }
 
@@ -87,8 +89,7 @@ define internal amdgpu_cs_chain_preserve void @third(i32 inreg %unused, i32 %lan
 ; CODE:      first:
 define internal amdgpu_cs_chain void @last(i32 inreg %base, i32 %offset, i32 %value) {
   %sum = add i32 %base, %offset
-  %wide = zext i32 %sum to i64
-  %at = inttoptr i64 %wide to ptr addrspace(1)
+  %at = getelementptr i8, ptr addrspace(1) @out, i32 %sum
   store i32 %value, ptr addrspace(1) %at
   ret void
 }

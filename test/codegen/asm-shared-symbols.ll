@@ -12,8 +12,8 @@
 ; TWICE: bad inline assembly: the label 'twice' is defined 2 times
 ; RUN: sed 's/TEXT/s_nop 0/' %t/bad.ll | gfx-llc -mcpu=gfx900
 
-; RUN: not gfx-llc %t/exports.ll -mcpu=gfx900 -o - 2>&1 | FileCheck %s --check-prefix=EXPORTS
-; EXPORTS: module-level assembly is not supported, but for constants and macros
+; RUN: gfx-llc %t/exports.ll -mcpu=gfx900 -filetype=obj -o - | llvm-nm - | FileCheck %s --check-prefix=EXPORTS
+; EXPORTS: 2a A answer
 
 ;--- shared.ll
 target triple = "amdgcn-amd-amdhsa"

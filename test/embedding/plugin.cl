@@ -20,11 +20,11 @@
 // RUN: rm -f %t.o
 // RUN: not %{clang} -DREFUSED -fpass-plugin=%{plugin} -c -o %t.o 2>&1 | FileCheck %s --check-prefix=ERROR
 // RUN: test ! -e %t.o
-// ERROR: error: gfxgen: module-level assembly is not supported, but for constants and macros{{$}}
+// ERROR: error: gfxgen: bad module-level assembly: the section '.own' is in a group or linked to another, which is not supported{{$}}
 // RUN: env GFXGEN_FALLBACK=1 %{clang} -DREFUSED -fpass-plugin=%{plugin} -c -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=WARNING
 // RUN: %{clang} -DREFUSED -c -o - | cmp - %t.o
-// WARNING: warning: gfxgen: module-level assembly is not supported, but for constants and macros; falling back to LLVM's code generator
+// WARNING: warning: gfxgen: bad module-level assembly: the section '.own' is in a group or linked to another, which is not supported; falling back to LLVM's code generator
 
 // Other targets pass through.
 // RUN: echo 'float f(float x) { return 2.5f * x; }' > %t.c
@@ -35,7 +35,7 @@
 // RUN: llvm-nm -C --undefined-only %{build}/lib/gfxgen/gfxgen-codegen.so | grep 'llvm::Module::'
 
 #ifdef REFUSED
-__asm__("s_nop 0");
+__asm__(".section .own,\"aG\",@progbits,own,comdat\n.byte 1\n.text");
 #endif
 
 kernel void scale(global float *data) {
