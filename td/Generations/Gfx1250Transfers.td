@@ -165,30 +165,33 @@ def S_GET_BARRIER_STATE_M0 : OnNamedBarrier<0x50, "s_get_barrier_state", [SendsM
   let RunsOn = SALU;
   let Results = [ScalarResult<B32>];
 }
+class OnKnownBarrier<int number> : Instruction<Sequencer, Sop1, [], [Operand<Src0, B32, [Inline]>], [GFX1250<number>], [SideEffects]>;
+def S_BARRIER_JOIN : OnKnownBarrier<0x52>;
+def S_WAKEUP_BARRIER : OnKnownBarrier<0x57>;
 def S_BARRIER_LEAVE : Bare<[GFX1250<0x15>]> {
   let Traits = [SideEffects, SendsMessage];
   let Writes = [UsesScc];
 }
 
 defvar KnownBarrier = (and_i32 (lshr_i32 $barrier, 4), 63);
-defvar AnyBarrier = (S_BFE_U32 $barrier, 0x60004);
-multiclass NamesBarrier<string name, Instruction instruction, ValueType result = void> {
+defvar AnyBarrier = (S_AND_B32 (S_LSHR_B32 $barrier, 4), 63);
+multiclass NamesBarrier<string name, Instruction instruction, Instruction known, ValueType result = void> {
   def "" : Operation<result, [i32], "llvm.amdgcn.s." # name, [Effect, AlwaysScalar]>;
   def : Rule<(!cast<Operation>(NAME) $barrier), (Then (Into<M0> AnyBarrier), (instruction))>;
-  def : Rule<(!cast<Operation>(NAME) imm:$barrier), (Then (Into<M0> KnownBarrier), (instruction))>;
+  def : Rule<(!cast<Operation>(NAME) imm:$barrier), (known KnownBarrier)>;
 }
 multiclass CountsMembers<string name, Instruction instruction> {
   def "" : Operation<void, [i32, i32], "llvm.amdgcn.s." # name, [Effect, AlwaysScalar]>;
   def : Rule<(!cast<Operation>(NAME) $barrier, $waves),
-             (Then (Into<M0> (S_PACK_LL_B32_B16 AnyBarrier, (S_AND_B32 $waves, 63))), (instruction))>;
-  def : Rule<(!cast<Operation>(NAME) imm:$barrier, imm:$waves),
-             (Then (Into<M0> (or_i32 KnownBarrier, (shl_i32 (and_i32 $waves, 63), 16))), (instruction))>;
+             (Then (Into<M0> (S_OR_B32 (S_LSHL_B32 $waves, 16), AnyBarrier)), (instruction))>;
+  def : Rule<(!cast<Operation>(NAME) imm:$barrier, Between<0, 63>:$waves),
+             (Then (Into<M0> (or_i32 KnownBarrier, (shl_i32 $waves, 16))), (instruction))>;
 }
 defm barrier_init : CountsMembers<"barrier.init", S_BARRIER_INIT_M0>;
 defm barrier_signal_named : CountsMembers<"barrier.signal.var", S_BARRIER_SIGNAL_M0>;
-defm barrier_join : NamesBarrier<"barrier.join", S_BARRIER_JOIN_M0>;
-defm barrier_wake : NamesBarrier<"wakeup.barrier", S_WAKEUP_BARRIER_M0>;
-defm named_barrier_state : NamesBarrier<"get.named.barrier.state", S_GET_BARRIER_STATE_M0, i32>;
+defm barrier_join : NamesBarrier<"barrier.join", S_BARRIER_JOIN_M0, S_BARRIER_JOIN>;
+defm barrier_wake : NamesBarrier<"wakeup.barrier", S_WAKEUP_BARRIER_M0, S_WAKEUP_BARRIER>;
+defm named_barrier_state : NamesBarrier<"get.named.barrier.state", S_GET_BARRIER_STATE_M0, S_GET_BARRIER_STATE, i32>;
 def : Rule<(barrier_state $barrier), (Then (Into<M0> $barrier), (S_GET_BARRIER_STATE_M0))>;
 // SCC arrives late.
 def barrier_leave : Operation<void, [], "llvm.amdgcn.s.barrier.leave", [Effect]>;

@@ -25,7 +25,9 @@ ELSEWHERE = re.compile(
 
 # The overloaded types of each intrinsic, in the order of its declaration.
 OVERLOADS = {
-    r"ds\.read\.tr6.*": [["<3 x i32>"]],
+    r"(ds\.read|.*load)\.tr6.*": [["<3 x i32>"]],
+    r"ds\.load\.tr16.*": [["<8 x half>"]],
+    r".*load\.tr[48].*|(.*monitor|cluster\.load)\.b64": [["<2 x i32>"]],
     r"ds\.read\.tr16.*": [["<4 x half>"]],
     r"ds\.read\.tr.*": [["<2 x i32>"]],
     r"global\.load\.tr\.b64": [["<2 x i32>"], ["i32"]],
@@ -56,6 +58,8 @@ CONSTANTS: dict[str, list[tuple[int, ...]]] = {
     r"mfma\.f32\.32x32x1f32": [(0, 0, 0), (1, 1, 2), (1, 0, 7)],
     r"mfma.*": [(0, 0, 0)],
     r"smfmac.*": [(0, 0), (0, 1)],
+    r"ds\..*\.gs\.reg\.rtn": [(32,), (44,)],  # Only the later registers have 64 bits.
+    r".*monitor.*|cluster\.load.*": [(0,), (9,)],
     r"icmp": [(32,), (36,), (38,)],
     r"fcmp": [(4,), (13,)],
     r"wave\.reduce.*": [(0,)],
@@ -126,12 +130,12 @@ def open_kinds(name: str) -> list[str]:
 def matrix_overloads(name: str, lanes: int) -> list[list[str]]:
     """A matrix is spread over the wave, but on gfx11 each lane has a whole line of a factor."""
     shape = re.fullmatch(r"(wmma|swmmac)\.(\w+)\.16x16x(16|32|64)\.([a-z]+(\d+)).*", name)
-    if not shape:
+    if not shape or "bf16f32" in name:
         return []
     kind, result, depth, factor, width = shape.groups()
 
     def part(element: str, count: int, bits: int) -> str:
-        is_recent = (kind, depth) == ("wmma", "32")  # gfx125x's have the type.
+        is_recent = (kind, depth) in (("wmma", "32"), ("swmmac", "64"))  # gfx125x's have the type.
         names = {"f32": "float", "f16": "half", "bf16": "bfloat" if is_recent else "i16"}
         if element in names:
             return vector(count, names[element])

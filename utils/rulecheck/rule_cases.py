@@ -34,6 +34,8 @@ def role_of(intrinsic: str, position: int, kind: str) -> str:
         return "lds"
     if intrinsic.startswith("descriptor_"):
         return ("base", "stride", "records", "")[position]
+    if intrinsic.startswith("wmma.scale"):
+        return "per lane"  # llc takes a uniform scale from an SGPR, of which only one byte counts.
     if intrinsic.startswith("is."):
         return "flat"
     if kind.startswith("ptr") and "(8)" not in kind:
@@ -72,6 +74,8 @@ class Variant:
         args = []
         for at, (arg, kind) in enumerate(zip(node.args, form.parameters, strict=True)):
             own = role or role_of(form.intrinsic, at, kind)
+            if own == "global" and arg.kind.bits == 32:
+                own = "offset"
             if arg.operation or arg.number is not None or arg.leaf.get("IsUndefined"):
                 args.append(self.fill(arg, own) if arg.operation else arg)
                 continue

@@ -18,7 +18,7 @@ from rulecheck.terms import Columns, Expansion, Term, all_of, floats_in, number,
 
 RESULTS = 512  # The bytes before them take the stores that keep values from being absorbed.
 # These have no value that two compilations must share, so their instructions are compared.
-LISTED = re.compile(r"s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|pops|llvm\.read")
+LISTED = re.compile(r"s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|pops|llvm\.read|ordered_")
 MODE_REGISTER = 1 | 22 << 11
 WHOLE_MODE_REGISTER = 1 | 31 << 11
 READS_MODE = ("llvm.get.rounding", "llvm.get.fpenv", "llvm.get.fpmode")
@@ -82,6 +82,7 @@ def draw(rng: random.Random, source: Source, intrinsic: str, sample: int, near: 
     fixed = {
         "lane": rng.randrange(32),
         "lds": 16 * (sample % 64),
+        "offset": 16 * (sample % 63),
         "global": 16 * (sample % 64),
         "rounding": rng.choice([*range(4), *range(8, 20)]),
         "mode": rng.getrandbits(10),
@@ -311,7 +312,7 @@ class PatternCase(Case):
                 builder,
                 form,
                 [
-                    self.write(builder, arg, each, done, for_llc, True)
+                    self.write(builder, arg, each, done, for_llc, True, True)
                     for arg, each in zip(node.args, form.parameters, strict=True)
                 ],
                 (),
@@ -374,6 +375,10 @@ class PatternCase(Case):
                     f"getelementptr [{self.slot} x i8], ptr addrspace(1) {start_of}, i32 %sample"
                 )
                 builder.emit(f"store {kind} {value}, ptr addrspace(1) {at}, align 8")
+        if for_llc and self.intrinsic.startswith("cvt.scale.pk"):
+            # llc 22 lets the result overlap a source that dies, which the hardware forbids.
+            for value, kind in (done[leaf] for leaf in self.sources if leaf in done):
+                builder.emit(f'call void asm sideeffect "", "v"({kind} {value})')
         builder.emit(f"%next = add i32 %first, {self.lanes}")
         builder.emit(f"%more = icmp ult i32 %next, {self.samples}")
         builder.lines += ["  br i1 %more, label %loop, label %end", "end:"]

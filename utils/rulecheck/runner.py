@@ -16,7 +16,8 @@ from rulecheck.cases import Case, module
 SCAFFOLD = re.compile(
     r"v_(mov|add|lshl|ashr|readfirst|cmp|cndmask|or|and|dual|mad|xor)"
     r"|s_(load|mov|add|lshl|ashr|cmp|cbranch|branch|cselect|and|or|xor|bfe|mul"
-    r"|wait(cnt|_(load|store|ds)|_kmcnt 0x0)|nop|endpgm|sext|bitset)|(global|flat)_(load|store)"
+    r"|wait(cnt|_(load|store|ds|xcnt)|_kmcnt 0x0)|nop|endpgm|sext|bitset)"
+    r"|(global|flat)_(load|store)"
     r"|s_setreg_b32 hwreg\(HW_REG_FLAT_SCR|s_lshr_b32 flat_scratch"
 )
 # llc hands a barrier's number over in a register.
@@ -28,6 +29,8 @@ INTO_M0 = re.compile(r"s_mov_b32 m0, (s\d+)$")
 SETS_BIT = re.compile(r"s_bitset1_b32 (\w+), (\d+)$")
 COMPUTES = re.compile(r"s_(lsh|ashr|bfe|mul|add|sub|and|or|xor)")
 OF_CONSTANTS = re.compile(r"s_cmp\w+ -?\d+, -?\d+$|s_cselect\w+ r, (-?\d+), \1$")
+# llc leaves a wave to end while the answer to a message is still on its way.
+AWAITS_ANSWER = {"s_wait_kmcnt 0x0"}
 PACING = re.compile(
     r"v_nop|s_(nop 0$|delay_alu|code_end|clause|wait_alu|waitcnt_depctr|set_inst|inst_prefetch)"
 )
@@ -93,6 +96,7 @@ def compare_listings(ours: list[str], theirs: list[str]) -> str | None:
         )
 
     a, b = (set(filter(counts, each)) for each in (ours, theirs))
+    a -= AWAITS_ANSWER - b
     return (
         None
         if a == b

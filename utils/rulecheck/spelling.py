@@ -38,6 +38,13 @@ DESCRIPTOR = (
     "call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr addrspace(1) {r}, i16 {q}, {2}, {3})",
     "ptrtoint ptr addrspace(8) {r} to i128",
 )
+IN_GDS = "inttoptr {0} to ptr addrspace(2)"
+ORDERED = (
+    "call i32 @llvm.amdgcn.ds.ordered.%s(ptr addrspace(2) {%s}, {1}, i32 0, i32 0, i1 false, {2}, "
+    "i1 trunc ({3} to i1), i1 trunc ({4} to i1))"
+)
+# A wave that is done must release.
+MADE_WITH = {"ordered_count": {2: [1, 0x1000002, 0x3000003], 3: [0, 1, 1], 4: [0, 0, 1]}}
 
 
 def flat_casts(near: str, aperture: str, memory: str) -> dict[str, tuple[str, ...]]:
@@ -75,6 +82,19 @@ MADE_FROM = {
     "scratch_base": flat_casts("ptr addrspace(5)", "private", "private")["private_base"],
     "cluster_status": ("call i32 @llvm.amdgcn.workgroup.id.x()",),
     "trap_in_queue": ("call void @llvm.trap()",),
+    "pair": (
+        "insertelement <2 x i32> poison, {0}, i32 0",
+        "insertelement <2 x i32> {r}, {1}, i32 1",
+        "bitcast <2 x i32> {r} to i64",
+    ),
+    **{
+        f"gds_{name}": (
+            IN_GDS,
+            f"call i32 @llvm.amdgcn.ds.{name}(ptr addrspace(2) {{r}}, i1 false)",
+        )
+        for name in ("append", "consume")
+    },
+    "ordered_count": (IN_GDS, ORDERED % ("add", "r"), ORDERED % ("swap", "q")),
     "descriptor_low": (*DESCRIPTOR, "trunc i128 {r} to i64"),
     "descriptor_high": (*DESCRIPTOR, "lshr i128 {r}, 64", "trunc i128 {r} to i64"),
 }
@@ -107,8 +127,9 @@ class Spelling:
 
 def call(name: str, result: str, count: int, more: str = "") -> tuple[str, ...]:
     slots = ", ".join(f"{{{position}}}" for position in range(count))
+    slots = (slots + more).removeprefix(", ")
     return (
-        f"call {{flags}}{result.replace('{', '{{').replace('}', '}}')} @{name}({slots}{more})"
+        f"call {{flags}}{result.replace('{', '{{').replace('}', '}}')} @{name}({slots})"
         "{accuracy}",
     )
 
@@ -147,7 +168,25 @@ def from_table(operation: Operation, name: str, lanes: int) -> Spelling | None:
 def as_floats(kind: Kind, element: str) -> str:
     """Formats that LLVM has no type for stay dwords."""
     scalar = TYPES.get(element.upper())
+    if kind.name == "Words" and not kind.dwords:
+        return "<16 x i32>"  # Enough for any format.
     return f"<{kind.dwords * 32 // size_of(scalar)} x {scalar}>" if scalar else type_of(kind)
+
+
+def of_product(
+    operation: Operation, declared: list[object], formats: re.Match[str]
+) -> tuple[str, tuple[str, ...]]:
+    """The first two tuples are the factors and the third is the addend."""
+    total, addend, factor = formats[1], formats[2] or formats[1], formats[3]
+    is_sparse = "swmmac" in formats[0]
+    elements = iter((factor, factor, addend))
+    parameters = tuple(
+        as_floats(kind, next(elements, ""))
+        if isinstance(given, int) or str(given).endswith("Any")
+        else str(given)
+        for kind, given in zip(operation.arguments, declared, strict=False)
+    )
+    return as_floats(operation.result, addend if is_sparse else total), parameters
 
 
 def from_declaration(operation: Operation, name: str) -> Spelling:
@@ -162,13 +201,8 @@ def from_declaration(operation: Operation, name: str) -> Spelling:
     )
     ignored = "".join(f", {given} 0" for given in types[count + len(parameters) :])
     result = type_of(operation.result)
-    if product := re.fullmatch(r"llvm\.amdgcn\.wmma\.(b?f\d+)\..*\.(\w+)", name):
-        result = as_floats(operation.result, product[1])
-        factors = zip(operation.arguments[:-1], parameters, strict=False)
-        parameters = (
-            *(as_floats(kind, product[2]) if kind.dwords > 1 else own for kind, own in factors),
-            result,
-        )
+    if product := re.fullmatch(r".*wmmac?\.(?:scale\d*\.)?(b?f\d+?)(f32)?\..*\.(\w+)", name):
+        result, parameters = of_product(operation, types[count:], product)
     return Spelling(
         call(name, result, len(parameters), ignored),
         result,
@@ -187,7 +221,8 @@ def spelling_of(operation: Operation, lanes: int, as_in_llvm: bool) -> Spelling:
         DECLARATIONS[operation.name] = f"declare {result} @{name}({', '.join(parameters)})\n"
         return Spelling(call(name, result, len(parameters)), result, parameters)
     if operation.name in MADE_FROM:
-        return Spelling(MADE_FROM[operation.name], result, parameters, operation.name)
+        constants = MADE_WITH.get(operation.name, {})
+        return Spelling(MADE_FROM[operation.name], result, parameters, operation.name, constants)
     if not operation.stands_for:
         raise Fault(
             f"cannot be checked: {operation.name} stands for nothing in LLVM IR, and no "
