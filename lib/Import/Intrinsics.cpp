@@ -63,7 +63,9 @@ std::optional<Refs> IntrinsicLowering::negatingProduct(const CallInst &Call) {
     return byOperation(Call);
   Refs Args;
   bool Negates = false;
-  for (const auto [Wanted, Given] : zip(ArrayRef(describe(Code).Args, describe(Code).NumArgs), Call.args())) {
+  for (const auto [Wanted, Given] :
+       zip(ArrayRef(describe(Code).Args, describe(Code).NumArgs),
+           Call.args())) {
     if (Given->getType()->isIntegerTy(1)) {
       Negates = numberIn(Call, Given.getOperandNo());
       Args.push_back(B.boolean(false));
@@ -74,10 +76,13 @@ std::optional<Refs> IntrinsicLowering::negatingProduct(const CallInst &Call) {
       return std::nullopt;
     if (std::exchange(Negates, false))
       for (Ref &Word : Words)
-        Word = B(Op::xor_i32, Word, B.constant(bitsOf(Given->getType()) == 16 ? 0x80008000 : 0x80000000));
+        Word = B(Op::xor_i32, Word,
+                 B.constant(bitsOf(Given->getType()) == 16 ? 0x80008000
+                                                           : 0x80000000));
     Args.push_back(B.tuple(Words));
   }
-  if (Layout.getTypeStoreSize(Call.getType()) != 4 * uint64_t(describe(Code).Result.Size))
+  if (Layout.getTypeStoreSize(Call.getType()) !=
+      4 * uint64_t(describe(Code).Result.Size))
     return std::nullopt;
   return fromWords(split(B.build(Code, Args)), Call.getType());
 }

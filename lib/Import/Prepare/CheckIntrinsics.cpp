@@ -68,7 +68,7 @@ Complaint checkPredicated(Intrinsic::ID Id, FunctionType *Ty) {
                    (Opcode == Instruction::FCmp)
                ? nullptr
                : "it does not compare such elements";
-  if (Opcode || !Plain)
+  if (Opcode || !Plain || VPIntrinsic::getMemoryPointerParamPos(Id))
     return nullptr;
   if (VPReductionIntrinsic::isVPReduction(Id))
     return checkTypes(*Plain, Ty);
