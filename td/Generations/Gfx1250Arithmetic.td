@@ -152,7 +152,7 @@ foreach block = !instances<SmallBlock>() in
   }
 
 // These intrinsics have the name of an instruction, and its operands in their order.
-foreach instruction = !instances<Instruction>("^V_(SAT_PK4|PERM_PK16|CVT_PK_(F16_.F8|.F8_F16)$|CVT_SR_PK_B?F16|" #
+foreach instruction = !instances<Instruction>("^V_(SAT_PK4|PERM_PK16|CVT_PK_(F16_..8|..8_F16)$|CVT_SR_PK_B?F16|" #
                                               "CVT_SCALE(F32)?_(SR_)?PK(8|16)_)") in
   def !tolower(!cast<string>(instruction))
       : Direct<IntrinsicOf<instruction>.Name, Words<instruction.Results[0].Type.Size>, IntrinsicOf<instruction>.Arguments,

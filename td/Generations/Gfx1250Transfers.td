@@ -139,8 +139,7 @@ def raise_group : Direct<"llvm.amdgcn.s.setprio.inc.wg", void, [i16], S_SETPRIO_
 //===-- Barriers -----------------------------------------------------------===//
 
 // A barrier in LDS. The first arrives once the wave's earlier transfers are done; llc lets no
-// other access have its sources unread around it. A rule runs equal steps once, so the second
-// wait differs in two bits that mean nothing.
+// other access have its sources unread around it.
 def DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64 : Access<InLds, [], [], [GFX1250<0x56>], [SideEffects]> {
   let Kinds = [CountedApart];
 }
@@ -149,7 +148,7 @@ def arrive_later : Operation<void, [i32], "llvm.amdgcn.ds.atomic.async.barrier.a
 def arrive_now : Operation<i64, [i32, i64], "llvm.amdgcn.ds.atomic.barrier.arrive.rtn.b64", Counts>;
 def : OnVectors<(arrive_later $address), (Then (S_WAITCNT_DEPCTR AwaitMemorySources.Value),
                                                (DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64 (VAddr $address)),
-                                               (S_WAITCNT_DEPCTR !and(AwaitMemorySources.Value, 0xff9f)))>;
+                                               (S_WAITCNT_DEPCTR:$again AwaitMemorySources.Value))>;
 def : OnVectors<(arrive_now $address, $count), (DS_ATOMIC_BARRIER_ARRIVE_RTN_B64 (VAddr $address), (Data $count))>;
 
 // M0 has the number of a named barrier, and from bit 16 on how many waves belong to it.

@@ -37,6 +37,12 @@ def : Rule<(set_rounding $a),
 def cycles : Direct<"llvm.readcyclecounter", i64, [], S_MEMTIME, [Effect, AlwaysScalar]>, MayBeMissing;
 def : Rule<(cycles), (Tuple (S_GETREG_B32 HardwareField<29, 20>.Value), 0)>,
       Provided<[Gfx11]>, Except<[Gfx12]>, Fallback;
+// The low dword counts as 0 if it wraps between two reads of the high one.
+defvar HighBefore = (S_GETREG_B32:$before HardwareField<30, 32>.Value);
+defvar LowCycles = (S_GETREG_B32 HardwareField<29, 32>.Value);
+defvar HighAfter = (S_GETREG_B32:$after HardwareField<30, 32>.Value);
+def : Rule<(cycles), (Then HighBefore, LowCycles, HighAfter, (S_CMP_EQ_U32 HighBefore, HighAfter),
+                           (Tuple (S_CSELECT_B32 LowCycles, 0), HighAfter))>, Provided<[Gfx12]>, Fallback;
 def steady_time : Direct<"llvm.readsteadycounter", i64, [], S_MEMREALTIME, [Effect, AlwaysScalar]>,
                   MayBeMissing;
 def : Rule<(steady_time), (S_SENDMSG_RTN_B64 0x83)>, Fallback;
