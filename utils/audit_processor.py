@@ -10,9 +10,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from bringup.sweep import SUFFIX, output, own_program, read_records, sweep
+from bringup.sweep import LLVM, compare, output, own_program
 
-LLVM = Path("/usr/lib/llvm-22/bin")
 TESTS = Path(__file__).resolve().parents[1] / "test"
 # It uses every input, so that neither compiler leaves one out.
 KERNEL = """target triple = "amdgcn-amd-amdhsa"
@@ -38,16 +37,6 @@ SUITES = [
 
 def run(*command: str | Path, text: str = "") -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
-
-
-def instructions(options: argparse.Namespace) -> tuple[list[str], list[str]]:
-    """Return the mnemonics that have no record, and the records whose bits mean another."""
-    forms = read_records([options.tblgen], options.processor).forms
-    found = sweep(LLVM / "llvm-mc", options.processor, forms)
-    own = {SUFFIX.sub("", form.mnemonic) for form in forms}
-    wrong = {f"{form.instruction} has the bits of {found[form.words].mnemonic}" for form in forms
-             if form.words in found and found[form.words].mnemonic not in own}
-    return sorted({each.mnemonic for each in found.values()} - own), sorted(wrong)
 
 
 def features(options: argparse.Namespace) -> Iterator[str]:
@@ -76,6 +65,20 @@ def descriptors(options: argparse.Namespace) -> Iterator[str]:
             yield f"{name} is {ours.get(name, 'missing')}, and llc's {theirs.get(name, 'missing')}"
 
 
+def intrinsics(options: argparse.Namespace) -> Iterator[str]:
+    """Yield those that llc compiles, we refuse, and the list of such does not name."""
+    from harness.intrinsic_calls import refused_on  # noqa: PLC0415  It is not installed.
+
+    def refuse(module: str, flag: str) -> str:
+        done = run(options.compiler, flag, "-filetype=null", text=module)
+        return (done.stderr or "it crashes") if done.returncode else ""
+
+    listed = (TESTS.parent / "docs/unsupported-intrinsics.md").read_text()
+    for name, types in refused_on(refuse, options.processor):
+        if f"| `{name}` |" not in listed:
+            yield f"{name} is refused" + f" for {types}" * bool(types)
+
+
 def suites(options: argparse.Namespace) -> Iterator[str]:
     for script, *arguments in SUITES:
         done = run(sys.executable, TESTS / "execution" / script, *arguments, "--brief", "--mcpu",
@@ -91,18 +94,19 @@ def main() -> None:
     parser.add_argument("--tblgen", type=Path, default=own_program("gfx-tblgen"),
                         help="the one that was built with that compiler")
     parser.add_argument("--no-run", action="store_true",
-                        help="leave out the execution suites, which need the source tree")
+                        help="leave out the intrinsics and the suites, which need the source tree")
     options = parser.parse_args()
     if not options.no_run and not TESTS.is_dir():
         parser.error("the execution suites are in the source tree: run this from there, "
                      "or with --no-run")
 
-    missing, misnumbered = instructions(options)
+    missing, misnumbered = compare(options.tblgen, options.processor)
     print(f"Instructions without a record: {len(missing)}")
     print(textwrap.indent(textwrap.fill(" ".join(missing), 98), "  "))
     checks = {"Encodings": misnumbered, "Features": list(features(options)),
               "Descriptor and metadata": list(descriptors(options))}
     if not options.no_run:
+        checks["Intrinsics"] = list(intrinsics(options))
         checks["Execution"] = list(suites(options))
     for title, faults in checks.items():
         print(f"{title}: {'wrong' if faults else 'right'}", *faults, sep="\n  ")

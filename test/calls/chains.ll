@@ -20,7 +20,7 @@ target triple = "amdgcn-amd-amdpal"
 @out = internal addrspace(1) global [4 x i32] zeroinitializer
 
 ; CODE-LABEL: main:
-; CODE:      s_mov_b32 s48,
+; CODE:      s_mov_b64 s[48:49],
 ; CODE:      s_mov_b32 exec_lo, s
 ; CODE-NEXT: s_setpc_b64
 define amdgpu_cs void @main() {

@@ -31,6 +31,28 @@ define amdgpu_ps float @ticket(ptr addrspace(1) %next, ptr addrspace(1) %table, 
   ret float %sum
 }
 
+; That holds where the atomic is on only one path.
+; CHECK-LABEL: some_tickets:
+; CHECK:     global_atomic_add_u32
+; CHECK:     s_mov_b32 exec_lo
+; CHECK:     s_and_saveexec
+; CHECK-NOT: exec
+; CHECK:     global_load_b32
+define amdgpu_ps float @some_tickets(ptr addrspace(1) %next, ptr addrspace(1) %table, <8 x i32> inreg %image, <4 x i32> inreg %sampler, float %u, i1 %draws) {
+entry:
+  br i1 %draws, label %draw, label %join
+draw:
+  %drawn = atomicrmw add ptr addrspace(1) %next, i32 1 syncscope("agent") monotonic
+  br label %join
+join:
+  %ticket = phi i32 [0, %entry], [%drawn, %draw]
+  %at = getelementptr float, ptr addrspace(1) %table, i32 %ticket
+  %entry.value = load float, ptr addrspace(1) %at
+  %texel = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %u, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  %sum = fadd float %entry.value, %texel
+  ret float %sum
+}
+
 ; The second element may not exist for the lanes that are killed.
 ; CHECK-LABEL: guarded:
 ; CHECK: global_load_b32

@@ -10,6 +10,7 @@ from pathlib import Path
 
 Words = tuple[int, ...]
 NOP, MARK = 0xBF800000, 0xBF807A5A
+LLVM = Path("/usr/lib/llvm-22/bin")
 SUFFIX = re.compile(r"_(e32|e64)$")
 
 
@@ -131,3 +132,15 @@ def sweep(llvm_mc: Path, processor: str, forms: Sequence[Form]) -> dict[Words, F
              for (words, place), text in zip(probes.items(), answers, strict=True) if text}
     foreign = refused(llvm_mc, processor, {each.mnemonic for each in found.values()})
     return {words: each for words, each in found.items() if each.mnemonic not in foreign}
+
+
+def compare(tblgen: Path, processor: str) -> tuple[list[str], list[str]]:
+    """Return the instructions that have no record in any form, and the records whose bits mean
+    another instruction."""
+    forms = read_records([tblgen], processor).forms
+    found = sweep(LLVM / "llvm-mc", processor, forms)
+    own = {SUFFIX.sub("", form.mnemonic) for form in forms}
+    wrong = {f"{form.instruction} has the bits of {found[form.words].mnemonic}" for form in forms
+             if form.words in found and found[form.words].mnemonic not in own}
+    known = {each.mnemonic for each in found.values()} - own
+    return sorted({re.sub(r"(_e64)?_(dpp|sdwa)$", "", name) for name in known} - own), sorted(wrong)

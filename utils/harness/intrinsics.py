@@ -21,7 +21,7 @@ FIELDS = ("RetTypes", "ParamTypes", "IntrProperties", "ArgNo", "Number", "Sig", 
 ELSEWHERE = re.compile(
     r"(raw|struct|s\.buffer|make\.buffer|image\.(?!bvh)|interp|lds|ps\.|live"
     r"|s\.(getpc|getreg|mem|sendmsg|get\.barrier|barrier)|dispatch|queue|kernarg|implicit"
-    r"|addrspacecast|groupstatic|dead|wave\.reduce\.f|fdot2c|.*atomic\.fm).*")
+    r"|ds\.ordered|init\.|addrspacecast|groupstatic|dead|wave\.reduce\.f|fdot2c|.*atomic\.fm).*")
 
 # The overloaded types of each intrinsic, in the order of its declaration.
 OVERLOADS = {
