@@ -69,7 +69,7 @@ class GFX1250<int n, string s = ""> : At<Gfx1250, n, s>;
 def S_GET_SHADER_CYCLES_U64 : SOP<B64, [], [GFX1250<0x6>], [SideEffects]>;
 def S_WAIT_XCNT : SOPP<SoppHex, [GFX1250<0x45>]>;
 
-def : Rule<(cycles), (S_GET_SHADER_CYCLES_U64)>;
+def : Rule<(cycles), (S_GET_SHADER_CYCLES_U64)>, Provided<[Gfx1250]>;
 
 include "Generations/Gfx1250Arithmetic.td"
 include "Generations/Gfx1250Matrix.td"
