@@ -29,7 +29,8 @@ def main():
 ; OUT: f32 {" ".join(f"{expected(*pair)}.0*256" for pair in PAIRS)}
 ; ARG: i32 {ROUNDS}
 define amdgpu_kernel void @wide(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %scales,
-                                ptr addrspace(1) %c, i32 %rounds) "amdgpu-flat-work-group-size"="32,32" {{
+                                ptr addrspace(1) %c, i32 %rounds)
+    "amdgpu-flat-work-group-size"="32,32" {{
 entry:
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %by2.at = getelementptr [32 x i32], ptr addrspace(1) %scales, i32 0, i32 %lane
