@@ -20,6 +20,9 @@ constexpr uint32_t CopiedFrom = 1U << 31;
 /// visit. Only thousands of values that are live across as many blocks use them
 /// up; from then on a range that outlasts a short trace has no holes.
 constexpr int64_t StepsPerPoint = 32, FreeSteps = 1 << 21, ShortTrace = 32;
+/// Scalars have a smaller share of their own, by block. Deep nests and many
+/// exits keep more masks than there are registers, and a mask has few holes.
+constexpr int64_t ScalarStepsPerBlock = 32, FreeScalarSteps = 1 << 15;
 
 /// The edges of one of the two graphs, backwards.
 class Predecessors {
@@ -101,8 +104,12 @@ private:
   struct BlockMark {
     uint32_t LiveIn = None, LiveOut = None, Defines = None, LiveInLoop = None;
     uint32_t LastDefinition;
-    /// Where inactive lanes are written while lanes may wait at this block.
-    SmallVector<std::pair<Point, Point>, 0> Exposed;
+    /// From the first to the last write of inactive lanes, if lanes may wait.
+    std::pair<Point, Point> InactiveWrites;
+    /// A tree of the blocks with such writes, each below its FirstWaiting. What
+    /// is live into a block is exposed to the writes of all below it.
+    uint32_t FirstBelow = None, NextBeside = None, ExposedUnit = None;
+    bool IsInTree = false;
   };
 
   void addLocal(uint32_t Unit, Segment Span, uint32_t Block) {
@@ -115,10 +122,12 @@ private:
   Point arrivalOf(Operand Loaded, Point At) const;
   void visitDefs(const Inst &I, Point At, uint32_t Block, float Weight);
   void walkBlock(uint32_t Block);
+  void addToTree(uint32_t Block);
+  void expose(uint32_t Unit, uint32_t Block);
   void findRoots();
   uint32_t outermostLoopWithoutDefs(uint32_t Block) const;
   Segment hullOf(uint32_t Unit) const;
-  void traceBack(uint32_t Unit, const Predecessors &Graph);
+  void traceBack(uint32_t Unit, const VirtualRegister &Reg);
   void addSegment(uint32_t Unit, const Segment &Own);
   void collect(uint32_t Unit, const VirtualRegister &Reg);
   void collectAcrossBlocks(uint32_t Unit, const VirtualRegister &Reg);
@@ -132,7 +141,7 @@ private:
   std::vector<Local> Locals;
   std::vector<uint32_t> Opened, Work, DefiningBlocks;
   std::vector<std::pair<Point, Point>> Exposed; ///< For the unit being traced.
-  int64_t StepsLeft = 0;
+  int64_t ScalarStepsLeft = 0, VectorStepsLeft = 0;
   size_t NumLocals = 0; ///< Of the unit being collected.
   uint8_t Depth = 0;    ///< Of the block being walked.
 };
@@ -194,7 +203,7 @@ void LivenessBuilder::walkBlock(uint32_t Block) {
   Point At = Live.BlockStarts[Block + 1];
   const uint32_t FirstWaiting = MF.Blocks[Block].FirstWaiting;
   const bool MayReadLate = runsInTwoPasses(MF.Machine);
-  std::pair<Point, Point> InactiveWrites;
+  std::pair<Point, Point> &InactiveWrites = Marks[Block].InactiveWrites;
   for (const Inst *I : reverse(MF.Blocks[Block].Insts)) {
     if (FirstWaiting && MF.writesInactiveLanes(*I))
       InactiveWrites = {At - 1, std::max(At, InactiveWrites.second)};
@@ -224,9 +233,30 @@ void LivenessBuilder::walkBlock(uint32_t Block) {
     if (Point Until = std::exchange(States[Unit].LiveUntil, 0))
       addLocal(Unit, {Live.BlockStarts[Block], Until, None}, Block);
   Opened.clear();
-  for (uint32_t Waiting = FirstWaiting; Waiting && InactiveWrites.second;
-       Waiting = MF.Blocks[Waiting].FirstWaiting)
-    Marks[Waiting].Exposed.push_back(InactiveWrites);
+  if (InactiveWrites.second)
+    addToTree(Block);
+}
+
+void LivenessBuilder::addToTree(uint32_t Block) {
+  for (uint32_t Above; (Above = MF.Blocks[Block].FirstWaiting) &&
+                       !std::exchange(Marks[Block].IsInTree, true);
+       Block = Above)
+    Marks[Block].NextBeside = std::exchange(Marks[Above].FirstBelow, Block);
+}
+
+/// Notes the writes that may happen while lanes wait with the unit at Block.
+void LivenessBuilder::expose(uint32_t Unit, uint32_t Block) {
+  for (SmallVector<uint32_t> Left{Block}; !Left.empty();) {
+    BlockMark &Above = Marks[Left.pop_back_val()];
+    if (std::exchange(Above.ExposedUnit, Unit) == Unit)
+      continue;
+    for (uint32_t Below = Above.FirstBelow; Below != None;
+         Below = Marks[Below].NextBeside) {
+      if (Marks[Below].InactiveWrites.second)
+        Exposed.push_back(Marks[Below].InactiveWrites);
+      Left.push_back(Below);
+    }
+  }
 }
 
 /// A copy has its source's value for good if neither is written again.
@@ -279,7 +309,10 @@ Segment LivenessBuilder::hullOf(uint32_t Unit) const {
   return Hull;
 }
 
-void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
+void LivenessBuilder::traceBack(uint32_t Unit, const VirtualRegister &Reg) {
+  const bool InLanes = Reg.File != Bank::Scalar;
+  const Predecessors &Graph = InLanes && !Reg.IsWholeWave ? Lanes : Wave;
+  int64_t &StepsLeft = InLanes ? VectorStepsLeft : ScalarStepsLeft;
   const size_t First = Live.Units[Unit].FirstSegment;
   for (int64_t Steps = 0; !Work.empty(); ++Steps) {
     if (--StepsLeft < 0 && Steps > ShortTrace) {
@@ -289,7 +322,8 @@ void LivenessBuilder::traceBack(uint32_t Unit, const Predecessors &Graph) {
     }
     const uint32_t Block = Work.back();
     Work.pop_back();
-    appendFew(Exposed, Marks[Block].Exposed);
+    if (InLanes && Marks[Block].FirstBelow != None)
+      expose(Unit, Block);
     for (uint32_t Pred : Graph.of(Block)) {
       BlockMark &Mark = Marks[Pred];
       if (std::exchange(Mark.LiveOut, Unit) == Unit)
@@ -342,8 +376,6 @@ void LivenessBuilder::collect(uint32_t Unit, const VirtualRegister &Reg) {
 
 void LivenessBuilder::collectAcrossBlocks(uint32_t Unit,
                                           const VirtualRegister &Reg) {
-  const bool InLanes = Reg.File != Bank::Scalar;
-  const Predecessors &Graph = InLanes && !Reg.IsWholeWave ? Lanes : Wave;
   auto &Segments = Live.Segments;
   const size_t First = Segments.size();
   DefiningBlocks.clear();
@@ -362,11 +394,10 @@ void LivenessBuilder::collectAcrossBlocks(uint32_t Unit,
   }
   NumLocals = Segments.size() - First;
   Exposed.clear();
-  traceBack(Unit, Graph);
+  traceBack(Unit, Reg);
   // Waiting lanes hold a value of their own there, which no copy shares.
-  if (InLanes)
-    for (auto [Start, End] : Exposed)
-      Segments.push_back({Start, End, Unit});
+  for (auto [Start, End] : Exposed)
+    Segments.push_back({Start, End, Unit});
 
   std::sort(
       Segments.begin() + First, Segments.end(),
@@ -408,7 +439,8 @@ void LivenessBuilder::run() {
                        [](const Inst *I) { return pointsOf(*I) == 2; });
   }
   Live.BlockStarts.push_back(Next);
-  StepsLeft = FreeSteps + StepsPerPoint * Next;
+  VectorStepsLeft = FreeSteps + StepsPerPoint * Next;
+  ScalarStepsLeft = FreeScalarSteps + ScalarStepsPerBlock * MF.Blocks.size();
 
   for (uint32_t Block = MF.Blocks.size(); Block--;)
     walkBlock(Block);

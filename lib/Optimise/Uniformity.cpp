@@ -28,12 +28,19 @@ public:
   WavePlan run();
 
 private:
-  template <typename Visitor>
-  void forEachLoopLeft(uint32_t From, uint32_t To, Visitor Visit) const {
+  bool anyLoopLeft(uint32_t From, uint32_t To, auto Holds) const {
     for (uint32_t Loop = Shape.Blocks[From].Loop;
          Loop != NoLoop && !Shape.Loops[Loop].contains(To);
          Loop = Shape.Loops[Loop].Parent)
+      if (Holds(Loop))
+        return true;
+    return false;
+  }
+  void forEachLoopLeft(uint32_t From, uint32_t To, auto Visit) const {
+    anyLoopLeft(From, To, [&](uint32_t Loop) {
       Visit(Loop);
+      return false;
+    });
   }
   bool escapes(Ref Value, uint32_t User) const;
   Uniformity uniformityAt(Ref Value, uint32_t User) const;
@@ -57,11 +64,9 @@ private:
 
 /// Whether lanes may see, in block User, the value of different iterations.
 bool UniformityAnalysis::escapes(Ref Value, uint32_t User) const {
-  bool Escapes = false;
-  if (AnyLoopDiverges && G[Value].Block != User)
-    forEachLoopLeft(G[Value].Block, User,
-                    [&](uint32_t Loop) { Escapes |= Plan.LoopDiverges[Loop]; });
-  return Escapes;
+  return AnyLoopDiverges && G[Value].Block != User &&
+         anyLoopLeft(G[Value].Block, User,
+                     [&](uint32_t Loop) { return Plan.LoopDiverges[Loop]; });
 }
 
 Uniformity UniformityAnalysis::uniformityAt(Ref Value, uint32_t User) const {
