@@ -22,6 +22,9 @@ constexpr size_t GuardStackBytes = 1 << 16;
 constexpr size_t ReaderBytes = size_t(1536) << 20, ReaderBytesPerByte = 1000;
 constexpr size_t UsualBytesPerByte = 128, MostAdvisedBytes = size_t(4) << 30;
 constexpr size_t HugePage = 2 << 20, ThreadHeapBytes = 64 << 20;
+/// MADV_POPULATE_WRITE, which older headers lack: one call in place of a fault
+/// for each page.
+constexpr int PopulateForWriting = 23;
 
 [[noreturn]] void fail(std::string_view Message) {
   std::ignore = write(STDERR_FILENO, Message.data(), Message.size());
@@ -34,6 +37,20 @@ void handleFaultsWith(void (*Handler)(int)) {
   Action.sa_flags = SA_ONSTACK;
   for (const int Signal : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP})
     sigaction(Signal, &Action, nullptr);
+}
+
+/// The advice outlives the blocks, which are never touched.
+void adviseHeap(size_t NumBlocks, size_t BlockBytes, int Advice) {
+  std::vector<std::unique_ptr<char, decltype(&free)>> Blocks;
+  Blocks.reserve(NumBlocks);
+  while (!IsSanitized && Blocks.size() != NumBlocks) {
+    char *Block = static_cast<char *>(malloc(BlockBytes));
+    if (!Block)
+      return;
+    Blocks.emplace_back(Block, &free);
+    const size_t IntoPage = reinterpret_cast<uintptr_t>(Block) % getpagesize();
+    madvise(Block - IntoPage, BlockBytes + IntoPage, Advice);
+  }
 }
 
 } // namespace
@@ -55,17 +72,10 @@ void expectInput(size_t InputBytes) {
   // With a pad as large as a thread's heap, glibc unmaps none of them.
   if (Bytes >= ThreadHeapBytes)
     mallopt(M_TOP_PAD, ThreadHeapBytes);
-  // The advice outlives the blocks, which are never touched.
-  std::vector<std::unique_ptr<char, decltype(&free)>> Blocks;
-  Blocks.reserve(Bytes / BlockBytes);
-  while (!IsSanitized && Blocks.size() != Bytes / BlockBytes) {
-    char *Block = static_cast<char *>(malloc(BlockBytes));
-    if (!Block)
-      return;
-    Blocks.emplace_back(Block, &free);
-    const size_t IntoPage = reinterpret_cast<uintptr_t>(Block) % getpagesize();
-    madvise(Block - IntoPage, BlockBytes + IntoPage, MADV_HUGEPAGE);
-  }
+  if (Bytes < BlockBytes)
+    adviseHeap(1, Bytes / 3, PopulateForWriting);
+  else
+    adviseHeap(Bytes / BlockBytes, BlockBytes, MADV_HUGEPAGE);
 }
 
 ReaderGuard::ReaderGuard(size_t InputBytes) {
