@@ -2,14 +2,16 @@
 
 import dataclasses
 import os
+import re
 import tempfile
 import types
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from triton import knobs
-from triton._C.libtriton import amd, llvm
+from triton._C.libtriton import amd, llvm, passes
 from triton.backends import backends
 from triton.backends.amd.compiler import HIPBackend
 
@@ -20,18 +22,33 @@ from ._errors import CompileError, CompileWarning
 __all__ = ["disable", "enable", "run"]
 
 
-class _LlvmWithoutOptimiser:
-    def __getattr__(self, name: str) -> Any:
-        return getattr(llvm, name)
+class _Changed:
+    """A module with some of its members replaced."""
 
-    def optimize_module(self, *arguments: object) -> None:
-        """gfxgen's -simplify takes its place."""
+    def __init__(self, module: Any, **members: Any) -> None:
+        vars(self).update(members, _module=module)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._module, name)
+
+
+def _only_once(add: Callable[[Any], None], name: str) -> Callable[[Any], None]:
+    """Triton cleans up twice after its lowering, and the second time finds next to nothing."""
+    def add_unless_present(manager: Any) -> None:
+        if not re.search(rf"[(, ]{name}\b", manager.get_pipeline_str()):
+            add(manager)
+    return add_unless_present
 
 
 # Triton's own function, in a name space of its own, so that its backend is left as it is.
+# gfxgen's -simplify takes the place of what is left out.
 _make_unoptimised_llir = types.FunctionType(
     HIPBackend.make_llir.__code__,
-    HIPBackend.make_llir.__globals__ | {"llvm": _LlvmWithoutOptimiser()})
+    HIPBackend.make_llir.__globals__ | {
+        "llvm": _Changed(llvm, optimize_module=lambda *arguments: None),
+        "passes": _Changed(passes, common=_Changed(
+            passes.common, add_cse=_only_once(passes.common.add_cse, "cse"),
+            add_canonicalizer=_only_once(passes.common.add_canonicalizer, "canonicalize")))})
 
 
 class Backend(HIPBackend):  # type: ignore[misc]
