@@ -5,6 +5,7 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitstream/BitstreamReader.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -18,6 +19,12 @@ using namespace llvm;
 
 namespace gfxgen {
 namespace {
+
+/// LLVM's reader calls these inline functions for every field. Naming them has
+/// them compiled here, with the profile, and the linker takes the first copy.
+[[gnu::used]] constexpr std::tuple HotInReader{
+    &SimpleBitstreamCursor::Read, &SimpleBitstreamCursor::ReadVBR,
+    &SimpleBitstreamCursor::ReadVBR64, &BitstreamCursor::advance};
 
 /// LLVM's readers would verify a module with debug information themselves, and
 /// print and abort if it is broken.

@@ -145,9 +145,10 @@ void Encoder::endLine(ArrayRef<uint32_t> Listed) {
   if (Text == TextKind::Listing) {
     OS << " ;";
     for (uint32_t Word : Listed) {
-      OS << ' ';
-      for (unsigned Shift = 32; Shift;)
-        OS << hexdigit(Word >> (Shift -= 4) & 15);
+      char Digits[9] = {' '};
+      for (unsigned Index = 8; Index; --Index, Word >>= 4)
+        Digits[Index] = hexdigit(Word & 15);
+      OS << StringRef(Digits, sizeof(Digits));
     }
   }
   OS << '\n';

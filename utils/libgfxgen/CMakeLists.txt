@@ -1,5 +1,6 @@
 add_library(gfxgen SHARED CInterface.cpp)
 target_link_libraries(gfxgen PRIVATE gfxgen-core gfxgen-private-llvm)
+gfxgen_optimise_at_link_time(gfxgen)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # LLVM keeps tables until the process ends, so the library is never unloaded.
 target_link_options(gfxgen PRIVATE
