@@ -5,6 +5,7 @@
 #include "Graph/Facts.h"
 #include "Optimise/Optimise.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
