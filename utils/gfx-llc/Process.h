@@ -15,6 +15,7 @@ void tuneHeap();
 
 /// Asks for huge pages for what this thread will allocate for so much input.
 /// With small ones, page faults and TLB misses make time grow faster than size.
+/// For a small input, it has the pages made all at once.
 void expectInput(size_t InputBytes);
 
 /// LLVM's readers can crash on damaged bitcode, and fill all memory for a count

@@ -14,6 +14,9 @@ option(GFXGEN_PGO "Optimise the compiler with a profile, which makes the first b
 function(gfxgen_use_profile target)
   if(GFXGEN_PGO)
     add_dependencies(${target} gfxgen-profile)
+    # Objects of two profiles cannot be optimised together.
+    get_target_property(sources ${target} SOURCES)
+    set_property(SOURCE ${sources} APPEND PROPERTY OBJECT_DEPENDS ${PROJECT_BINARY_DIR}/profile/gfxgen.profdata)
     target_compile_options(${target} PRIVATE -fprofile-use=${PROJECT_BINARY_DIR}/profile/gfxgen.profdata
       -Wno-backend-plugin -flto=thin -ffat-lto-objects)
   endif()
