@@ -209,13 +209,15 @@ void DependenceFinder::noteSet(const Inst &Set) {
     const uint32_t Value = valueOf(Pressure.unitOf(Set[1]) + Word,
                                    MF.bankOf(Set[1]) != Bank::Scalar);
     Kept.push_back(Value);
+    const uint32_t Writer = Code->Values[Value].Writer;
+    if (!LoopDepth || Writer == None)
+      continue;
+    Code->Bundles[Writer].SetsVariable = true;
     if (InLoops.empty())
       continue;
     const uint32_t Old = InLoops[Pressure.unitOf(Set[0]) + Word].GotAs;
-    if (Old != None && Units[Old].Value >= FirstValue &&
-        Code->Values[Value].Writer != None)
-      Replaced.push_back(
-          {Units[Old].Value - FirstValue, Code->Values[Value].Writer});
+    if (Old != None && Units[Old].Value >= FirstValue)
+      Replaced.push_back({Units[Old].Value - FirstValue, Writer});
   }
 }
 

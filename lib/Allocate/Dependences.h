@@ -30,8 +30,9 @@ struct Bundle {
   bool Stays : 1 = false;
   /// It reads what an earlier block or iteration may still be loading.
   bool AwaitsPrefetch : 1 = false;
-  bool EndsRegion : 1 = false; ///< Nothing moves across it.
-  bool IsPinned : 1 = false;   ///< Nor across this, once a pipeline is laid.
+  bool SetsVariable : 1 = false; ///< In a loop.
+  bool EndsRegion : 1 = false;   ///< Nothing moves across it.
+  bool IsPinned : 1 = false;     ///< Nor across this, once a pipeline is laid.
 
   bool isBoundary() const { return EndsRegion || IsPinned; }
 };

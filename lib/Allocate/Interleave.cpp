@@ -97,6 +97,9 @@ uint32_t Interleaver::charge(uint32_t Cursor, uint32_t At) {
   if (B.AwaitsPrefetch && !IsPrefetchDue)
     return Cursor + 1;
   const bool IsArithmetic = !B.IsLoad && !B.IsProduct;
+  // While the old value is still wanted, the new one would need a copy.
+  if (IsArithmetic && B.SetsVariable)
+    return Line.charge(Cursor, Index, {});
   if (!Code.HasProducts || (IsArithmetic && At <= Cursor + Near))
     return Line.charge(Cursor, Index, Limit);
   const bool IsTooFar = IsArithmetic && At > Cursor + Far;
