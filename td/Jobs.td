@@ -31,6 +31,7 @@ let IsOptional = true in {
   def VectorPairMove : Job<Unary, V_MOV_B64>;
   def ScalarLiteralMove : Job<Binary, S_MOV_B64_LITERAL>; // The low dword, then the high one.
   def VectorLiteralMove : Job<Binary, V_MOV_B64_LITERAL>;
+  def VectorPairAdd : Job<Binary # [Src2], V_LSHL_ADD_U64>; // It shifts the first source by the second.
   def PackedMove : Job<Binary, V_PK_MOV_B32>; // A dword of each source.
   def VectorSwap : Job<[Dst, Src0, Old, Src1], V_SWAP_B32>;
   def AgprRead : Job<Unary, V_ACCVGPR_READ_B32>;

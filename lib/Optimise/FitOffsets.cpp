@@ -1,4 +1,5 @@
-// Makes every access's offset one that its instruction can hold.
+// Makes every access's offset one that its instruction can hold, and gathers
+// the scalar terms of its address.
 
 #include "Graph/Accesses.h"
 #include "Optimise/Optimise.h"
@@ -10,18 +11,39 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
+constexpr unsigned DeepestSum = 4;
+
+/// A pointer as the sum of a scalar and an unsigned dword. Either may be
+/// absent.
+struct Terms {
+  Ref Scalar = NoRef, Narrow = NoRef;
+  uint32_t NarrowHome = 0; ///< The block that widens it.
+};
+
 class OffsetFitter {
 public:
   explicit OffsetFitter(Graph &G) : G(G) {}
-  void run(GraphBlock &Block);
+  void run(uint32_t Index);
 
 private:
   int64_t excessOf(Ref Value) const;
-  Ref add(Ref X, Ref Y, uint32_t Block);
+  Ref derive(Op Code, unsigned Size, Ref X, Ref Y, uint32_t Home);
+  Ref add(Ref X, Ref Y, uint32_t Block) {
+    return derive(G[X].Size == 2 ? Op::add_i64 : Op::add_i32, G[X].Size, X, Y,
+                  Block);
+  }
+  int roomIn(Ref Value, unsigned Depth) const;
+  Terms termsOf(Ref Value);
+  void regroup(Ref Access);
   Ref rebase(Ref Base, int64_t Excess, uint32_t Block);
 
   Graph &G;
+  /// One vector instruction for a whole sum beats the scalar unit's three.
+  const bool Regroups = G.Info.Optimise && !G.Machine.has(Job::VectorPairAdd);
+  uint32_t Current = 0;
   std::vector<Ref> Nodes;
+  DenseMap<Ref, Terms> Split;
+  DenseMap<Ref, Ref> Regrouped;
   DenseMap<std::pair<Ref, int64_t>, Ref> Rebased;
 };
 
@@ -55,10 +77,72 @@ int64_t OffsetFitter::excessOf(Ref Value) const {
   return What.Offset - (Held - Held % Unit);
 }
 
-Ref OffsetFitter::add(Ref X, Ref Y, uint32_t Block) {
-  return Nodes.emplace_back(G.derive(G[X].Size == 2 ? Op::add_i64 : Op::add_i32,
-                                     G[X].Size, {X, Y}, Block,
-                                     std::max(G[X].Varies, G[Y].Varies)));
+Ref OffsetFitter::derive(Op Code, unsigned Size, Ref X, Ref Y, uint32_t Home) {
+  return (Home == Current ? Nodes : G.Blocks[Home].Nodes)
+      .emplace_back(G.derive(Code, Size, {X, Y}, Home,
+                             std::max(G[X].Varies, G[Y].Varies)));
+}
+
+/// How far the one narrow term of a sum can be shifted; 64 if all its terms are
+/// scalar, and less than 0 if it is no such sum.
+int OffsetFitter::roomIn(Ref Value, unsigned Depth) const {
+  const Node &N = G[Value];
+  if (N.InBlock && G.Shape.leavesLoop(N.Block, Current))
+    return -1;
+  if (N.isScalar())
+    return 64;
+  if (!Depth || !N.InBlock)
+    return -1;
+  if (N.Code == Op::pair && N.Known.LeadingZeros >= 32)
+    return roomIn(N.Args[0], 0) == 64 ? -1 : N.Known.LeadingZeros - 32;
+  if (N.Code == Op::shl_i64 && G[N.Args[1]].isConstant() &&
+      !G[N.Args[0]].isScalar())
+    return roomIn(N.Args[0], Depth - 1) - int(G[N.Args[1]].constant() % 64);
+  if (N.Code != Op::add_i64)
+    return -1;
+  const int A = roomIn(N.Args[0], Depth - 1), B = roomIn(N.Args[1], Depth - 1);
+  return (A == 64) != (B == 64) ? std::min(A, B) : -1;
+}
+
+/// Each new node goes into the block of the one that it stands for.
+Terms OffsetFitter::termsOf(Ref Value) {
+  const Node N = G[Value];
+  if (N.isScalar())
+    return {Value};
+  if (N.Code == Op::pair)
+    return {NoRef, N.Args[0], N.Block};
+  if (const auto Found = Split.find(Value); Found != Split.end())
+    return Found->second;
+  Terms Own = termsOf(N.Args[0]);
+  if (N.Code == Op::shl_i64) {
+    if (Own.Scalar)
+      Own.Scalar = derive(Op::shl_i64, 2, Own.Scalar, N.Args[1], N.Block);
+    Own.Narrow = derive(Op::shl_i32, 1, Own.Narrow, N.Args[1], Own.NarrowHome);
+  } else {
+    const auto [Scalar, Narrow, Home] = termsOf(N.Args[1]);
+    Own.Scalar = Own.Scalar && Scalar ? add(Own.Scalar, Scalar, N.Block)
+                                      : std::max(Own.Scalar, Scalar);
+    Own.Narrow = std::max(Own.Narrow, Narrow);
+    Own.NarrowHome = std::max(Own.NarrowHome, Home);
+  }
+  return Split[Value] = Own;
+}
+
+/// An access adds a scalar and a narrow term by itself.
+void OffsetFitter::regroup(Ref Access) {
+  const Ref Base = G.arg(Access, access::Base);
+  if (G[Base].Code != Op::add_i64 || G[Base].isScalar() ||
+      roomIn(Base, DeepestSum) < 0 || roomIn(Base, 2) >= 0 ||
+      G.Machine.info(formOf(G, G[Access]).Op).indexOf(Role::SAddr) < 0)
+    return;
+  Ref &Sum = Regrouped[Base];
+  if (!Sum) {
+    const auto [Scalar, Narrow, Home] = termsOf(Base);
+    const Ref Wide = derive(Op::pair, 2, Narrow, G.createConstant(0, 1), Home);
+    G[Wide].Known.LeadingZeros = 32;
+    Sum = add(Scalar, Wide, G[Base].Block);
+  }
+  G.setArg(Access, access::Base, Sum);
 }
 
 Ref OffsetFitter::rebase(Ref Base, int64_t Excess, uint32_t Block) {
@@ -81,10 +165,13 @@ Ref OffsetFitter::rebase(Ref Base, int64_t Excess, uint32_t Block) {
   return Rebased[{Base, Excess}] = Result;
 }
 
-void OffsetFitter::run(GraphBlock &Block) {
+void OffsetFitter::run(uint32_t Index) {
+  GraphBlock &Block = G.Blocks[Current = Index];
   Nodes.clear();
   Rebased.clear();
   for (Ref Value : Block.Nodes) {
+    if (Regroups && isAccess(G[Value]))
+      regroup(Value);
     if (int64_t Excess = isAccess(G[Value]) ? excessOf(Value) : 0) {
       G.setArg(Value, access::Base,
                rebase(G.arg(Value, access::Base), Excess, G[Value].Block));
@@ -92,7 +179,7 @@ void OffsetFitter::run(GraphBlock &Block) {
     }
     Nodes.push_back(Value);
   }
-  if (!Rebased.empty())
+  if (Nodes.size() != Block.Nodes.size())
     Block.Nodes = Nodes;
 }
 
@@ -100,7 +187,7 @@ void OffsetFitter::run(GraphBlock &Block) {
 
 void fitOffsets(Graph &G) {
   OffsetFitter Fitter(G);
-  for (GraphBlock &Block : G.Blocks)
+  for (uint32_t Block = 0; Block != G.Blocks.size(); ++Block)
     Fitter.run(Block);
 }
 

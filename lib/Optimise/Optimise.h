@@ -27,7 +27,8 @@ void mergeAccesses(Graph &G);
 /// products. Needs each node's uniformity.
 void combineBytes(Graph &G, const RuleSet &Rules);
 
-/// Moves into the base whatever part of an offset its instruction cannot hold.
+/// Moves into the base whatever part of an offset its instruction cannot hold,
+/// and leaves the scalar terms of an address to the scalar unit.
 void fitOffsets(Graph &G);
 
 /// Loads two 16-bit values into one register. Offsets must be final.

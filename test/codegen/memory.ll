@@ -104,3 +104,33 @@ define amdgpu_kernel void @unread_ends(ptr addrspace(1) %data) {
   store i32 %sum, ptr addrspace(1) %p
   ret void
 }
+
+; The scalar unit adds up all of an address but the lane's own part.
+; CHECK-LABEL: rows:
+; CHECK-NOT:   v_add_co
+; CHECK:       global_load_b32 v{{[0-9]+}}, v{{[0-9]+}}, s[
+; CHECK-NOT:   v_add_co
+; CHECK:       s_endpgm
+; LAUNCH: rows grid=1 block=2
+; ARG: i64 -3
+; INOUT: i32 1 2 3 4 5 6 7 8 -> 2 4 3 8 10 6 14 16
+define amdgpu_kernel void @rows(i64 %stride, ptr addrspace(1) %data) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %column = zext i32 %lane to i64
+  %last = getelementptr i32, ptr addrspace(1) %data, i64 6
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %row = mul i64 %i, %stride
+  %index = add i64 %row, %column
+  %at = getelementptr i32, ptr addrspace(1) %last, i64 %index
+  %old = load i32, ptr addrspace(1) %at
+  %new = shl i32 %old, 1
+  store i32 %new, ptr addrspace(1) %at
+  %next = add i64 %i, 1
+  %again = icmp ult i64 %next, 3
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}
