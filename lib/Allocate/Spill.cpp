@@ -18,7 +18,7 @@ constexpr float ReloadCost = 8;
 /// A source is kept alive for the sake of at least this many recipes.
 constexpr uint32_t ManyRecipes = 3;
 /// A loop that reloads many factors of products needs this much to start early.
-constexpr int32_t RoomForReloads = 16;
+constexpr int32_t RoomForReloads = 16, ManyReloads = 24;
 
 struct Spiller::Candidate {
   float Density;
@@ -388,7 +388,7 @@ void Spiller::relievePressure(const BankRules &Rules, unsigned Limit,
       count_if(drop_begin(Picked, PickedBefore), [&](uint32_t Column) {
         const ColumnFacts &Facts = Columns[Column];
         return Facts.Depth && Facts.ReadWithNext && !Facts.ToOtherFile;
-      }) > 4 * RoomForReloads)
+      }) > ManyReloads)
     sweep(Rules.File, StepsWithCalls(Margin), Target - RoomForReloads, false);
 
   std::vector<int32_t> &Left = Plan.Room[unsigned(Rules.File)] =
