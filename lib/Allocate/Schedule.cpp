@@ -18,6 +18,8 @@ constexpr int32_t LeastSwing = 16;
 /// Products without this much room would wait for each load in turn, which is
 /// worse than spilling.
 constexpr int32_t RoomForLoads = 12;
+/// In a shorter block, a single load has too little to hide behind.
+constexpr size_t LongBlock = 128;
 
 class Scheduler {
 public:
@@ -102,11 +104,12 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
       return I->NumDefs &&
              (I->Memory.Spaces || Machine.info(I->Op).RunsOn == Unit::LDS);
     };
-    if ((!IsExposed || Insts.size() < 4) && count_if(Insts, MayLoad) < 2)
+    if ((!IsExposed || Insts.size() < 4) &&
+        count_if(Insts, MayLoad) < (Insts.size() < LongBlock ? 2 : 1))
       return;
     Finder.build(Block, Code);
   }
-  if (Code.NumLoads > 1 || (Code.NumLoads && Code.HasProducts)) {
+  if (Code.NumLoads) {
     Line.begin(Code);
     if (Code.HasProducts)
       Limit.Vectors =

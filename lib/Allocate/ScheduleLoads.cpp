@@ -1,8 +1,9 @@
 // Moves loads up, with the instructions that compute their addresses.
 //
 // Most code keeps its order until an instruction would wait for a load, and
-// then first starts the later loads that can start. Among matrix products, few
-// other waves hide a wait: there a load starts a whole latency ahead, and a
+// then first starts the later loads that can start. A load from memory also
+// passes long arithmetic, if that takes few registers. Among matrix products,
+// few other waves hide a wait: there a load starts a whole latency ahead, and a
 // prefetch from memory as soon as it can.
 
 #include "Allocate/Schedule.h"
@@ -16,6 +17,10 @@ namespace {
 constexpr uint32_t LoadWindow = 320, PrefetchWindow = 2000;
 /// Waiting this long, in the records' cycles, is not worth a search.
 constexpr uint32_t ShortStall = 12;
+/// Without products or a wait, a load moves at least this far, and raises the
+/// block's pressure by no more than this.
+constexpr uint32_t LeastLead = 48;
+constexpr int32_t FewRegisters = 4;
 /// Among products, a longer computation of an address is left where it is.
 constexpr size_t LongestSlice = 48;
 /// The registers that prefetches leave to the loads from LDS.
@@ -35,6 +40,8 @@ private:
   /// Loads that start in order.
   struct Queue {
     bool OfVectorLoads, InClauses;
+    uint32_t Window;
+    int32_t Vectors;                  ///< The pressure that they may reach.
     uint32_t Head = 0, NotBefore = 0; ///< Positions.
   };
 
@@ -120,7 +127,11 @@ void LoadScheduler::startLoads(uint32_t Cursor) {
 }
 
 void LoadScheduler::runOnStalls() {
+  Queue Far{true, false, LoadWindow,
+            std::min(Limit.Vectors, Line.Peak.Vectors + FewRegisters)};
   for (uint32_t Cursor = 0; Cursor != Code.size(); ++Cursor) {
+    if (LoadsLeft && Cursor + LeastLead < Code.size())
+      advance(Far, Cursor);
     const uint32_t Index = Code.Order[Cursor];
     if (Line.isDone(Index))
       continue;
@@ -168,11 +179,15 @@ void LoadScheduler::completeClause(uint32_t Cursor, uint32_t End) {
 }
 
 void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
-  if (Loads.Head < Cursor)
-    Loads = {Loads.OfVectorLoads, Loads.InClauses, Cursor};
+  if (Loads.Head < Cursor) {
+    Loads.Head = Cursor;
+    Loads.NotBefore = 0;
+  }
+  if (Loads.NotBefore > Cursor)
+    return;
   const uint32_t End =
-      std::min(Cursor + PrefetchWindow, Line.boundaryFrom(Cursor));
-  for (; Loads.NotBefore <= Cursor && Loads.Head < End; ++Loads.Head) {
+      std::min(Cursor + Loads.Window, Line.boundaryFrom(Cursor));
+  for (; Loads.Head < End; ++Loads.Head) {
     const uint32_t Index = Code.Order[Loads.Head];
     const Bundle &B = Code[Index];
     if (!B.IsLoad || B.IsVectorLoad != Loads.OfVectorLoads ||
@@ -180,15 +195,15 @@ void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
       continue;
     if (!B.IsVectorLoad && Times[Loads.Head] > Times[Cursor] + B.Latency)
       return;
+    if (!Code.HasProducts && Loads.Head < Cursor + LeastLead)
+      continue;
     findSlice(Index, LongestSlice + 1);
     Loads.NotBefore = obstacleInSlice(Cursor);
     if (Loads.NotBefore)
       return;
     if (Loads.InClauses)
       completeClause(Cursor, End);
-    Loads.NotBefore =
-        tryToHoist(Cursor, {Limit.Scalars,
-                            Limit.Vectors - (B.IsVectorLoad ? LdsShare : 0)});
+    Loads.NotBefore = tryToHoist(Cursor, {Limit.Scalars, Loads.Vectors});
     if (Loads.NotBefore)
       return;
   }
@@ -203,7 +218,8 @@ void LoadScheduler::runAhead(bool InClauses) {
     // The loads themselves move, so they hide nothing.
     Times.push_back(std::exchange(Time, Time + (B.IsLoad ? 0 : B.Issue)));
   }
-  Queue Far{true, InClauses}, Near{false, false};
+  Queue Far{true, InClauses, PrefetchWindow, Limit.Vectors - LdsShare},
+      Near{false, false, PrefetchWindow, Limit.Vectors};
   for (uint32_t Cursor = 0; Cursor != Code.size(); ++Cursor) {
     const size_t Length = Line.length();
     advance(Far, Cursor);
