@@ -21,6 +21,8 @@ constexpr uint32_t ShortStall = 12;
 /// block's pressure by no more than this.
 constexpr uint32_t LeastLead = 48;
 constexpr int32_t FewRegisters = 4;
+/// A block with so many loads from LDS is treated like one with products.
+constexpr uint32_t ManyLoads = 16;
 /// Among products, a longer computation of an address is left where it is.
 constexpr size_t LongestSlice = 48;
 /// The registers that prefetches leave to the loads from LDS.
@@ -33,14 +35,13 @@ public:
   LoadScheduler(Timeline &Line, Demand Limit)
       : Line(Line), Code(*Line.Code), Limit(Limit), LoadsLeft(Code.NumLoads),
         Marks(Code.size()) {}
-  void runOnStalls();
-  void runAhead(bool InClauses);
+  void run(bool InClauses);
 
 private:
   /// Loads that start in order.
   struct Queue {
     bool OfVectorLoads, InClauses;
-    uint32_t Window;
+    uint32_t Least, Window;           ///< How far they move.
     int32_t Vectors;                  ///< The pressure that they may reach.
     uint32_t Head = 0, NotBefore = 0; ///< Positions.
   };
@@ -59,6 +60,7 @@ private:
   uint32_t obstacleInSlice(uint32_t Cursor) const;
   void completeClause(uint32_t Cursor, uint32_t End);
   void advance(Queue &Loads, uint32_t Cursor);
+  void findTimes();
 
   Timeline &Line;
   const DependenceGraph &Code;
@@ -126,21 +128,6 @@ void LoadScheduler::startLoads(uint32_t Cursor) {
   }
 }
 
-void LoadScheduler::runOnStalls() {
-  Queue Far{true, false, LoadWindow,
-            std::min(Limit.Vectors, Line.Peak.Vectors + FewRegisters)};
-  for (uint32_t Cursor = 0; Cursor != Code.size(); ++Cursor) {
-    if (LoadsLeft && Cursor + LeastLead < Code.size())
-      advance(Far, Cursor);
-    const uint32_t Index = Code.Order[Cursor];
-    if (Line.isDone(Index))
-      continue;
-    if (LoadsLeft && awaitsLoad(Index))
-      startLoads(Cursor);
-    Line.appendInTurn(Index, issue(Index));
-  }
-}
-
 /// Returns 0, or the first cursor from which the slice may move.
 uint32_t LoadScheduler::obstacleInSlice(uint32_t Cursor) const {
   for (uint32_t Member : reverse(Slice)) {
@@ -195,7 +182,7 @@ void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
       continue;
     if (!B.IsVectorLoad && Times[Loads.Head] > Times[Cursor] + B.Latency)
       return;
-    if (!Code.HasProducts && Loads.Head < Cursor + LeastLead)
+    if (Loads.Head < Cursor + Loads.Least)
       continue;
     findSlice(Index, LongestSlice + 1);
     Loads.NotBefore = obstacleInSlice(Cursor);
@@ -209,7 +196,7 @@ void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
   }
 }
 
-void LoadScheduler::runAhead(bool InClauses) {
+void LoadScheduler::findTimes() {
   uint32_t Time = 0, MatrixFreeAt = 0;
   for (uint32_t Index : Code.Order) {
     const Bundle &B = Code[Index];
@@ -218,26 +205,43 @@ void LoadScheduler::runAhead(bool InClauses) {
     // The loads themselves move, so they hide nothing.
     Times.push_back(std::exchange(Time, Time + (B.IsLoad ? 0 : B.Issue)));
   }
-  Queue Far{true, InClauses, PrefetchWindow, Limit.Vectors - LdsShare},
-      Near{false, false, PrefetchWindow, Limit.Vectors};
+}
+
+void LoadScheduler::run(bool InClauses) {
+  const bool IsDense =
+      Code.HasProducts ||
+      (Code.NumLoads >= ManyLoads && count_if(Code.Order, [&](uint32_t Index) {
+                                       return Code[Index].IsLoad &&
+                                              !Code[Index].IsVectorLoad;
+                                     }) >= ManyLoads);
+  Queue Near{false, false, 0, PrefetchWindow, Limit.Vectors};
+  Queue Far{true, InClauses, 0, PrefetchWindow, Limit.Vectors - LdsShare};
+  if (IsDense)
+    findTimes();
+  else
+    Far = {true, false, LeastLead, LoadWindow,
+           std::min(Limit.Vectors, Line.Peak.Vectors + FewRegisters)};
   for (uint32_t Cursor = 0; Cursor != Code.size(); ++Cursor) {
     const size_t Length = Line.length();
-    advance(Far, Cursor);
-    Line.gatherLoads(Length);
-    advance(Near, Cursor);
-    if (const uint32_t Index = Code.Order[Cursor]; !Line.isDone(Index))
-      Line.appendInTurn(Index, issue(Index));
+    if (LoadsLeft && Cursor + Far.Least < Code.size())
+      advance(Far, Cursor);
+    if (IsDense) {
+      Line.gatherLoads(Length);
+      advance(Near, Cursor);
+    }
+    const uint32_t Index = Code.Order[Cursor];
+    if (Line.isDone(Index))
+      continue;
+    if (!Code.HasProducts && LoadsLeft && awaitsLoad(Index))
+      startLoads(Cursor);
+    Line.appendInTurn(Index, issue(Index));
   }
 }
 
 } // namespace
 
 void startLoadsEarly(Timeline &Line, Demand Limit, bool InClauses) {
-  LoadScheduler Scheduler(Line, Limit);
-  if (Line.Code->HasProducts)
-    Scheduler.runAhead(InClauses);
-  else
-    Scheduler.runOnStalls();
+  LoadScheduler(Line, Limit).run(InClauses);
 }
 
 } // namespace gfxgen
