@@ -102,7 +102,9 @@ public:
     if (Reg >= NumRegs)
       return;
     allRuns(Span, [&](size_t Index, uint64_t Points) {
-      if ((Words[Index * NumRegs + Reg] |= Points) == AllPoints)
+      uint64_t &Word = Words[Index * NumRegs + Reg];
+      Word |= Points;
+      if (Word == AllPoints)
         Full[Index].add(Reg);
       return true;
     });

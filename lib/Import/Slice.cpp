@@ -41,7 +41,9 @@ DenseSet<const Value *> findSlice(const Function &F,
           Reach(*Next);
         continue;
       }
-      if ((Heights[&I] = Top.Height + !isa<PHINode>(I)) <= MaxHeight)
+      const unsigned Height = Top.Height + !isa<PHINode>(I);
+      Heights[&I] = Height;
+      if (Height <= MaxHeight)
         Slice.insert(&I);
       Path.pop_back();
       Reach(I);
