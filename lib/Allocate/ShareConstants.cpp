@@ -51,7 +51,9 @@ int32_t countSpare(const MachineFunction &MF) {
   Demand Peak;
   for (const Demand Live : PressureEstimate(MF).After)
     Peak.raiseTo(Live);
-  const unsigned Needed = Peak.Scalars + SpareScalars;
+  // In a function, one register too many means a frame.
+  const unsigned Needed =
+      Peak.Scalars + SpareScalars * (MF.IsEntryPoint ? 1 : 2);
   unsigned Waves =
       std::min(Machine.occupancy(0, Peak.Vectors), MF.Info.MaxWaves);
   while (Waves > 1 && Machine.sgprBudget(Waves) < Needed)
