@@ -258,7 +258,15 @@ SmallVector<uint32_t> assignBank(const Groups &All, const BankRules &Rules,
         return Reg.File == Rules.File;
       }))
     return {};
-  if (Rules.File == Bank::Vector && All.MF.Info.MaxVgprs > PageSet::Size)
+  // Inline assembly may name registers beyond the budget.
+  const auto LeavesPage = [&](const VirtualRegister &Reg) {
+    return Reg.File == Bank::Vector && Reg.Fixed != Unassigned &&
+           Reg.Fixed + Reg.Size > reg::V0 + PageSet::Size;
+  };
+  if (Rules.File == Bank::Vector &&
+      All.MF.Machine.limits().AddressableVgprs > PageSet::Size &&
+      (All.MF.Info.MaxVgprs > PageSet::Size ||
+       any_of(All.MF.Registers, LeavesPage)))
     return BankAssigner<BankSet>(All, Rules, Assigned).run();
   return BankAssigner<PageSet>(All, Rules, Assigned).run();
 }

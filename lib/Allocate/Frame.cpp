@@ -25,6 +25,16 @@ void FrameBuilder::noteUse(unsigned First, unsigned Count) {
     Written.set(First + Word);
 }
 
+void FrameBuilder::noteReach() {
+  Resources &Uses = MF.Uses;
+  Uses.ReachedVgprs = Uses.Vgprs;
+  Uses.ReachedAgprs = Uses.Agprs;
+  for (const CallSite &Site : MF.Calls) {
+    Uses.ReachedVgprs = std::max(Uses.ReachedVgprs, Site.ReachedVgprs);
+    Uses.ReachedAgprs = std::max(Uses.ReachedAgprs, Site.ReachedAgprs);
+  }
+}
+
 void FrameBuilder::planSaves() {
   RegisterSet Changed = Written;
   for (const CallSite &Site : MF.Calls)
@@ -51,13 +61,16 @@ void FrameBuilder::planSaves() {
         InactiveSaves.push_back({Reg, uint32_t(MF.addFrameObject(4, 4))});
       }
   };
-  // No callee has a larger budget than its callers.
-  for (unsigned Index = 0; Abi.RunsWholeWave && Index != MF.Info.MaxVgprs;
-       ++Index)
-    if (Changed[reg::V0 + Index]) {
-      SaveInactive(reg::V0 + Index, 1);
-      MF.Uses.Vgprs = std::max(MF.Uses.Vgprs, Index + 1);
-    }
+  // What unknown code may change by its convention goes beyond what it has.
+  noteReach();
+  for (auto [First, Count, Used] :
+       {std::tuple(reg::V0, MF.Uses.ReachedVgprs, &MF.Uses.Vgprs),
+        std::tuple(reg::A0, MF.Uses.ReachedAgprs, &MF.Uses.Agprs)})
+    for (unsigned Index = 0; Abi.RunsWholeWave && Index != Count; ++Index)
+      if (Changed[First + Index]) {
+        SaveInactive(First + Index, 1);
+        *Used = std::max(*Used, Index + 1);
+      }
   for (auto [First, Reg] : zip(Found.Assigned, MF.Registers))
     if (Reg.IsWholeWave && First != VirtualRegister::Anywhere)
       SaveInactive(First, Reg.Size);

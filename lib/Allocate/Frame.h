@@ -30,6 +30,7 @@ private:
     return Operand::imm(MF.Uses.FrameBytes * MF.Machine.stackScale());
   }
   void noteUse(unsigned First, unsigned Count);
+  void noteReach();
   void planSaves();
   void findTemporaries(const Inst &At);
   void moveVectors(llvm::ArrayRef<Save> Saves, bool Stores);

@@ -52,8 +52,7 @@ Usage foreignUsage(const Target &Machine) {
   const unsigned Waves = Machine.wavesPerEuForGroup(LargestGroup);
   Usage Foreign;
   Foreign.Sgprs = Machine.sgprBudget(Waves);
-  Foreign.Vgprs =
-      std::min(Machine.vgprBudget(Waves), Machine.limits().AddressableVgprs);
+  Foreign.Vgprs = usualVgprs(Machine);
   Foreign.UsesVcc = Foreign.UsesFlatScratch = true;
   return Foreign;
 }

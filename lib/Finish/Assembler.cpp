@@ -148,7 +148,8 @@ Expected<AsmObject> ObjectReader::read() {
 
 } // namespace
 
-Error writeObject(const Target &T, StringRef Text, raw_pwrite_stream &Object) {
+Error writeObject(const Target &T, StringRef Text, raw_pwrite_stream &Object,
+                  function_ref<Error(MCContext &)> Inspect) {
   if (!GFXGEN_ASSEMBLER)
     return createStringError("no record has these instructions, and this "
                              "compiler was built without LLVM's assembler");
@@ -195,7 +196,7 @@ Error writeObject(const Target &T, StringRef Text, raw_pwrite_stream &Object) {
   Parser->setTargetParser(*Mnemonics);
   if (Parser->Run(/*NoInitialTextSection=*/false) || !Message.empty())
     return createStringError(Message);
-  return Error::success();
+  return Inspect ? Inspect(Context) : Error::success();
 }
 
 Expected<AsmObject> assemble(const Target &T, const AsmSource &Source) {

@@ -5,6 +5,10 @@
 
 #include "Machine/FunctionBase.h"
 
+namespace llvm {
+class MCContext;
+} // namespace llvm
+
 namespace gfxgen {
 
 /// A statement, and what it shares with others.
@@ -33,8 +37,10 @@ struct AsmObject {
   std::vector<Address> Addresses;
 };
 
-llvm::Error writeObject(const Target &T, llvm::StringRef Text,
-                        llvm::raw_pwrite_stream &Object);
+/// `Inspect` sees what the text has defined, which an object does not all show.
+llvm::Error writeObject(
+    const Target &T, llvm::StringRef Text, llvm::raw_pwrite_stream &Object,
+    llvm::function_ref<llvm::Error(llvm::MCContext &)> Inspect = nullptr);
 llvm::Expected<AsmObject> assemble(const Target &T, const AsmSource &Source);
 
 } // namespace gfxgen

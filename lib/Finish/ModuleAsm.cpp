@@ -6,22 +6,46 @@
 #include "Machine/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCSymbol.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 using namespace llvm;
 
 namespace gfxgen {
 
-static std::string macrosIn(StringRef Text) {
+/// The definitions that hold at the end of the text.
+static std::string macrosIn(StringRef Text, MCContext &Context) {
+  constexpr StringLiteral Directive = ".macro";
   std::string Macros;
-  unsigned Depth = 0;
-  for (const StringRef Line : split(Text, '\n')) {
-    Depth += Line.ltrim().starts_with(".macro");
-    if (Depth || Line.ltrim().starts_with(".purgem"))
-      (Macros += Line) += '\n';
-    Depth -= Depth && Line.ltrim().starts_with(".endm");
+  StringSet<> Seen;
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line = Line.ltrim(); !Line.consume_front(Directive))
+      continue;
+    const StringRef Name = getToken(Line, " \t,").first;
+    const MCAsmMacro *Macro = Context.lookupMacro(Name);
+    if (!Macro || !Seen.insert(Name).second)
+      continue;
+    // Its name and body are parts of the text that defined it.
+    Macros +=
+        (Directive + " " +
+         StringRef(Macro->Name.data(), Macro->Body.end() - Macro->Name.data()) +
+         "\n.endm\n")
+            .str();
   }
   return Macros;
+}
+
+/// An object cannot hold a second name for a symbol that it lacks.
+static Error refuseAliases(const MCContext &Context) {
+  for (const auto &Entry : Context.getSymbols())
+    if (const MCSymbol *Symbol = Entry.second.Symbol;
+        Symbol && Symbol->isVariable() && Symbol->isUndefined())
+      return createStringError("'" + Symbol->getName() +
+                               "' stands for a symbol that it does not define: "
+                               "make that an alias in the IR");
+  return Error::success();
 }
 
 Error assembleModuleAsm(ModuleInfo &Module) {
@@ -29,8 +53,13 @@ Error assembleModuleAsm(ModuleInfo &Module) {
     return Error::success();
   AsmScope &Scope = *Module.Assembly;
   raw_svector_ostream Bytes(Scope.ModuleObject);
+  std::string Macros;
+  const auto Inspect = [&](MCContext &Context) {
+    Macros = macrosIn(Scope.OfModule, Context);
+    return refuseAliases(Context);
+  };
   if (Error Failure =
-          writeObject(*Module.Machine, Scope.OfModule + '\n', Bytes))
+          writeObject(*Module.Machine, Scope.OfModule + '\n', Bytes, Inspect))
     return createStringError("bad module-level assembly: " +
                              toString(std::move(Failure)));
 
@@ -57,8 +86,8 @@ Error assembleModuleAsm(ModuleInfo &Module) {
     }
   }
   // Code must not be assembled again with each statement.
-  Scope.ModuleDefinitions = HasContents ? Constants + macrosIn(Scope.OfModule)
-                                        : Scope.OfModule + '\n';
+  Scope.ModuleDefinitions =
+      HasContents ? Constants + Macros : Scope.OfModule + '\n';
   if (!HasContents)
     Scope.ModuleObject.clear();
   return Error::success();

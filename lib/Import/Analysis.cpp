@@ -100,14 +100,18 @@ Error readLaunchModes(FunctionInfo &Info, const Function &F) {
     return Failure;
   if (Info.VgprBlock &&
       (!Machine.has(Job::AllocateVgprs) || Machine.waveSize() != 32 ||
-       (Info.IsKernel && Info.Loader == Platform::Hsa) ||
+       (Info.IsKernel ? Info.Loader == Platform::Hsa
+                      : Info.IsEntryPoint &&
+                            F.getCallingConv() != CallingConv::AMDGPU_CS) ||
        (Info.VgprBlock != hw::SmallVgprBlock &&
         Info.VgprBlock != hw::LargeVgprBlock)))
-    return inFunction(F, "\"amdgpu-dynamic-vgpr-block-size\" needs a processor "
-                         "with s_alloc_vgpr, waves of 32 lanes, a loader other "
-                         "than HSA, and blocks of " +
-                             Twine(hw::SmallVgprBlock) + " or " +
-                             Twine(hw::LargeVgprBlock) + " registers");
+    return inFunction(
+        F,
+        "\"amdgpu-dynamic-vgpr-block-size\" needs a processor "
+        "with s_alloc_vgpr, waves of 32 lanes, compute code for a loader other "
+        "than HSA, and blocks of " +
+            Twine(hw::SmallVgprBlock) + " or " + Twine(hw::LargeVgprBlock) +
+            " registers");
   return Error::success();
 }
 

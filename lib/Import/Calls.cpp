@@ -56,9 +56,7 @@ private:
 bool CallLowering::returnsInMemory(Type *Ty, const Convention &Abi) {
   return !Abi.IsEntryPoint &&
          registerCount(Ty) >
-             std::min<unsigned>(
-                 Abi.Results.Count,
-                 Machine.vgprBudget(Machine.wavesPerEuForGroup(LargestGroup)));
+             std::min<unsigned>(Abi.Results.Count, usualVgprs(Machine));
 }
 
 unsigned CallLowering::resultRegisters(Type *Ty, const Convention &Abi) {
@@ -183,6 +181,12 @@ CallSite CallLowering::describeCall(const CallInst &Call,
   if (Known && Known->Compiled) {
     Site.Clobbered = Known->Compiled->Clobbered;
     Site.ResultsInFlight = Known->Compiled->ResultsInFlight;
+    Site.ReachedVgprs = Known->Compiled->ReachedVgprs;
+    Site.ReachedAgprs = Known->Compiled->ReachedAgprs;
+  } else {
+    Site.ReachedVgprs = G.Info.VgprBlock
+                            ? G.Info.MaxVgprs
+                            : std::max(usualVgprs(Machine), G.Info.MaxVgprs);
   }
   Site.Clobbered.set(Abi.ReturnAddress).set(Abi.ReturnAddress + 1);
   return Site;

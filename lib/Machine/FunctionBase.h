@@ -31,11 +31,18 @@ struct SymbolUse {
 /// for when it cannot have those.
 enum class ChainKind : uint8_t { None, Plain, Reallocating };
 
+/// The vector registers of a function without attributes.
+inline unsigned usualVgprs(const Target &Machine) {
+  return std::min(Machine.vgprBudget(Machine.wavesPerEuForGroup(LargestGroup)),
+                  Machine.limits().AddressableVgprs);
+}
+
 struct CallSite {
   RegisterSet Clobbered;
   WaitPolicy Waits;
   uint32_t ResultsInFlight = ~0U; ///< As in Resources.
   ChainKind Chain = ChainKind::None;
+  unsigned ReachedVgprs = 0, ReachedAgprs = 0; ///< As in Resources.
 };
 
 struct FunctionBase {

@@ -26,6 +26,8 @@ struct Resources {
   /// The events (see Dependencies.h) that may still write a result at a return.
   uint32_t ResultsInFlight = ~0U;
   RegisterSet Clobbered; ///< What a call of it changes, through callees too.
+  /// How far into the two vector files that can reach.
+  unsigned ReachedVgprs = 0, ReachedAgprs = 0;
   /// Of a pixel shader: SPI_PS_INPUT_ENA and SPI_PS_INPUT_ADDR.
   uint32_t PixelInputsEnabled = 0;
   uint32_t PixelInputsAllocated = 0;

@@ -213,9 +213,10 @@ std::vector<bool> LanePlanner::findLostResults() const {
 /// All that the nodes lead to, or all that they come from.
 std::vector<bool> LanePlanner::findReached(ArrayRef<Ref> Starts,
                                            bool Forwards) const {
-  // The variables follow the nodes.
+  // The variables follow the nodes, and all of private memory comes last.
   const size_t Count = G.Nodes.size();
-  std::vector<SmallVector<Ref, 2>> Next(Count + G.Variables.size());
+  const Ref Private = Count + G.Variables.size();
+  std::vector<SmallVector<Ref, 2>> Next(Private + 1);
   const auto Link = [&](Ref From, Ref To) {
     Next[Forwards ? From : To].push_back(Forwards ? To : From);
   };
@@ -228,6 +229,11 @@ std::vector<bool> LanePlanner::findReached(ArrayRef<Ref> Starts,
         Link(Value, Count + G[Value].Imm);
       if (G[Value].Code == Op::get)
         Link(Count + G[Value].Imm, Value);
+      if (G[Value].Code == Op::store && !excludesHelpers(Value))
+        Link(Value, Private);
+      if (G[Value].Code == Op::load &&
+          G.Accesses[G[Value].Imm].Space == addrspace::Private)
+        Link(Private, Value);
     }
   std::vector<bool> Reached(Next.size());
   for (SmallVector<Ref> Open(Starts); !Open.empty();)

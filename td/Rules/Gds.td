@@ -2,10 +2,15 @@
 
 defvar Counts = [Effect, WritesMemory, AlwaysDivergent];
 
-foreach name = ["append", "consume"] in
-  def gds_#name : Operation<i32, [i32], "", Counts>, MayBeMissing;
-def : Rule<(gds_append $address), (Then (Into<M0> $address), (GDS_APPEND (Offset 0)))>;
-def : Rule<(gds_consume $address), (Then (Into<M0> $address), (GDS_CONSUME (Offset 0)))>;
+// The low half of M0 is a size here, so a constant offset must stay apart.
+foreach instruction = [GDS_APPEND, GDS_CONSUME] in {
+  defvar name = !tolower(!cast<string>(instruction));
+  def name#"" : Operation<i32, [i32], "", Counts>, MayBeMissing;
+  defvar op = !cast<Operation>(name);
+  def : Rule<(op $address), (Then (Into<M0> $address), (instruction (Offset 0)))>;
+  def : Rule<(op (Shared (add_i32 $base, Between<0, 0xffff>:$offset))),
+             (Then (Into<M0> $base), (instruction (Offset $offset)))>;
+}
 
 // The arguments: address, value, index, release, done, swap, and the stage's OrderedKind. From
 // gfx10 on, bits 24 to 27 of the index count the dwords, and from gfx11 on the stage is not needed.

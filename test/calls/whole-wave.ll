@@ -44,3 +44,34 @@ define amdgpu_gfx i32 @add(i32 %a, i32 %b) noinline {
   %sum = add i32 %a, %b
   ret i32 %sum
 }
+
+; Its own budget does not bound what its callees change.
+; LAUNCH: beyond grid=1 block=4
+; OUT: i32 1000 1 1002 1
+define amdgpu_kernel void @beyond(ptr addrspace(1) %out) "amdgpu-flat-work-group-size"="1,64" {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = add i32 %id, 1000
+  %kept = call i32 asm sideeffect "", "={v100},0"(i32 %own)
+  %odd = trunc i32 %id to i1
+  br i1 %odd, label %call, label %end
+call:
+  call void (ptr, ...) @llvm.amdgcn.call.whole.wave(ptr @small)
+  br label %end
+end:
+  %value = phi i32 [ %kept, %entry ], [ 1, %call ]
+  %pinned = call i32 asm sideeffect "", "={v100},0"(i32 %value)
+  %at = getelementptr i32, ptr addrspace(1) %out, i32 %id
+  store i32 %pinned, ptr addrspace(1) %at
+  ret void
+}
+
+define amdgpu_gfx_whole_wave void @small(i1 %active) "amdgpu-num-vgpr"="32" {
+  call amdgpu_gfx void @large()
+  ret void
+}
+
+define amdgpu_gfx void @large() noinline {
+  call void asm sideeffect "v_mov_b32 v100, 7", "~{v100}"()
+  ret void
+}

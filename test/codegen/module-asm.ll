@@ -4,12 +4,19 @@
 ; RUN: %{root}/utils/check_objects.py --compiler gfx-llc --mcpu gfx900 --flag=-mtriple=amdgcn-amd-amdhsa %t/good.ll
 ; RUN: not gfx-llc -mcpu=gfx900 %t/twice.ll -o - 2>&1 | FileCheck %s
 ; CHECK: error: bad module-level assembly: it defines 'both', as the IR does too
+; RUN: not gfx-llc -mcpu=gfx900 %t/alias.ll -o - 2>&1 | FileCheck %s --check-prefix=ALIAS
+; ALIAS: error: bad module-level assembly: 'other' stands for a symbol that it does not define
 
 ;--- good.ll
 module asm ".set STEP, 7"
+module asm ".if STEP == 0"
+module asm ".macro flip d, s"
+module asm ".endm"
+module asm ".else"
 module asm ".macro flip d, s"
 module asm "v_not_b32 \5Cd, \5Cs"
 module asm ".endm"
+module asm ".endif"
 module asm ".text"
 module asm ".p2align 2"
 module asm ".globl triple"
@@ -47,3 +54,7 @@ define amdgpu_kernel void @main(ptr addrspace(1) %out) {
 ;--- twice.ll
 module asm "both: s_nop 0"
 define void @both() { ret void }
+
+;--- alias.ll
+module asm ".set other, f"
+define void @f() { ret void }

@@ -89,3 +89,11 @@ define void @mode(i32 inreg %bits) {
   call void @llvm.amdgcn.s.setreg(i32 6145, i32 %bits)
   ret void
 }
+
+; Assembly may name a register beyond the function's budget.
+; CHECK-LABEL: far:
+; CHECK: .amdhsa_next_free_vgpr 326
+define amdgpu_kernel void @far() "amdgpu-flat-work-group-size"="1,32" "amdgpu-num-vgpr"="64" {
+  %pair = call i64 asm sideeffect "", "={v[324:325]},~{v256}"()
+  ret void
+}

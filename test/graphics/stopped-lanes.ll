@@ -53,6 +53,29 @@ join:
   ret float %sum
 }
 
+; But they must load what a derivative needs, even by way of private memory.
+; CHECK-LABEL: needed:
+; CHECK:     global_atomic_add_u32
+; CHECK:     s_mov_b32 exec_lo
+; CHECK-NOT: exec
+; CHECK:     global_load_b32
+define amdgpu_ps float @needed(ptr addrspace(1) %next, ptr addrspace(1) %table, <8 x i32> inreg %image, <4 x i32> inreg %sampler, i1 %draws) {
+entry:
+  %slot = alloca float, addrspace(5)
+  br i1 %draws, label %draw, label %join
+draw:
+  %drawn = atomicrmw add ptr addrspace(1) %next, i32 1 syncscope("agent") monotonic
+  br label %join
+join:
+  %ticket = phi i32 [0, %entry], [%drawn, %draw]
+  %at = getelementptr float, ptr addrspace(1) %table, i32 %ticket
+  %loaded = load float, ptr addrspace(1) %at
+  store volatile float %loaded, ptr addrspace(5) %slot
+  %u = load volatile float, ptr addrspace(5) %slot
+  %texel = call float @llvm.amdgcn.image.sample.1d.f32.f32(i32 1, float %u, <8 x i32> %image, <4 x i32> %sampler, i1 false, i32 0, i32 0)
+  ret float %texel
+}
+
 ; The second element may not exist for the lanes that are killed.
 ; CHECK-LABEL: guarded:
 ; CHECK: global_load_b32
