@@ -36,6 +36,8 @@ def role_of(intrinsic: str, position: int, kind: str) -> str:
         return ("base", "stride", "records", "")[position]
     if intrinsic.startswith("wmma.scale"):
         return "per lane"  # llc takes a uniform scale from an SGPR, of which only one byte counts.
+    if intrinsic.startswith("gds_"):
+        return "gds"
     if intrinsic.startswith("is."):
         return "flat"
     if kind.startswith("ptr") and "(8)" not in kind:
@@ -145,7 +147,7 @@ class Variant:
     def candidate(self, name: str, earlier: list[int], is_late: bool) -> int:
         rng, leaf, source = self.rng, self.leaves[name], self.sources[name]
         room, least, most = leaf.kind.bits, leaf.leaf.get("Min"), leaf.leaf.get("Max")
-        if source.role == "lds":
+        if source.role in ("lds", "gds"):
             return rng.choice((16, 48, 1024))
         if name in self.choices and (rng.random() < 0.9 or least is None):
             # From both ends in turn, since neighbours differ in only one flag.

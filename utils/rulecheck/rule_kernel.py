@@ -82,6 +82,7 @@ def draw(rng: random.Random, source: Source, intrinsic: str, sample: int, near: 
     fixed = {
         "lane": rng.randrange(32),
         "lds": 16 * (sample % 64),
+        "gds": 4096,  # The size that M0 allows.
         "offset": 16 * (sample % 63),
         "global": 16 * (sample % 64),
         "rounding": rng.choice([*range(4), *range(8, 20)]),
@@ -267,6 +268,7 @@ class PatternCase(Case):
         source, bits = self.sources.get(node.name), size_of(wanted) if wanted[0] != "{" else 0
         if node.leaf.get("IsUndefined"):
             return "poison"
+        is_needed |= bool(source and source.role == "gds")
         # llc folds some operations in another precision.
         if node.number is not None or (
             source and source.spread == "constant" and (is_needed or not for_llc)
