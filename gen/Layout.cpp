@@ -35,7 +35,7 @@ Part readField(const Model &M, const Record *Def) {
   F.Width = Def->getValueAsInt("Width");
   F.Shift = Def->getValueAsInt("Shift");
   if (F.Kind == FieldKind::Flags) {
-    F.Width = popcount(F.Value);
+    F.Width = F.Width ? F.Width : popcount(F.Value);
     F.Shift = countr_zero(F.Value);
   }
   if (const Record *Of = Def->getValueAsOptionalDef("Of"))

@@ -103,7 +103,8 @@ def : Reaches<PrivateMemory, ScratchRoute>, Provided<[ArchitectedScratch]>;
 // The base is the offset within the buffer. Resources.td has each intrinsic's
 // instructions; these serve a constant buffer whose offset diverges.
 def BufferRoute : Route<i32,
-    [Moves<Reading, 4, BUFFER_LOAD_DWORD, 4>, Moves<Reading, 8, BUFFER_LOAD_DWORDX2, 4>,
+    [Moves<Reading, 1, BUFFER_LOAD_UBYTE, 1>, Moves<Reading, 2, BUFFER_LOAD_USHORT, 2>,
+     Moves<Reading, 4, BUFFER_LOAD_DWORD, 4>, Moves<Reading, 8, BUFFER_LOAD_DWORDX2, 4>,
      Moves<Reading, 12, BUFFER_LOAD_DWORDX3, 4>, Moves<Reading, 16, BUFFER_LOAD_DWORDX4, 4>],
     [AtZero<>, InVectorRegisters]> {
   let Wraps = false;
@@ -122,7 +123,8 @@ def ScalarRoute : Route<i64,
 def : Reaches<ScalarMemory, ScalarRoute>;
 
 def ScalarBufferRoute : Route<i32,
-    [Moves<Reading, 4, S_BUFFER_LOAD_DWORD, 4>, Moves<Reading, 8, S_BUFFER_LOAD_DWORDX2, 4>,
+    [Moves<Reading, 1, S_BUFFER_LOAD_UBYTE, 1>, Moves<Reading, 2, S_BUFFER_LOAD_USHORT, 2>,
+     Moves<Reading, 4, S_BUFFER_LOAD_DWORD, 4>, Moves<Reading, 8, S_BUFFER_LOAD_DWORDX2, 4>,
      Moves<Reading, 12, S_BUFFER_LOAD_DWORDX3, 4>, Moves<Reading, 16, S_BUFFER_LOAD_DWORDX4, 4>,
      Moves<Reading, 32, S_BUFFER_LOAD_DWORDX8, 4>, Moves<Reading, 64, S_BUFFER_LOAD_DWORDX16, 4>],
     [AtZero<>, AddressMode<(address $VAddr)>]> {

@@ -254,9 +254,9 @@ Ref MemoryLowering::loadPiece(Location Where) {
     return loadOrReuse(Bits / 32, Where);
   const unsigned Skipped = Where.What.Align >= 4 ? 0 : Where.At.Offset & 3;
   const bool Signed = Where.What.SignExtends;
-  // The scalar unit loads whole dwords.
+  // The scalar unit loads whole dwords, but a buffer may end inside one.
   if (Where.What.MayBeScalar && Where.What.Memory.Invariant &&
-      Skipped * 8 + Bits <= 32 &&
+      !Where.Descriptor && Skipped * 8 + Bits <= 32 &&
       (Where.What.Align >= 4 || G[Where.At.Base].Known.TrailingZeros >= 2)) {
     Where.At.Offset -= Skipped;
     Where.What.Bytes = Where.What.Align = 4;

@@ -64,12 +64,8 @@ std::optional<Refs> ResourceLowering::constantBufferLoad(const CallInst &Call) {
     return std::nullopt;
   const Value *Offset = Call.getArgOperand(1);
   const auto *Sum = dyn_cast<OverflowingBinaryOperator>(Offset);
-  Ref Whole = scalarOf(Offset), Shift = NoRef;
-  // The scalar unit loads whole dwords.
-  if (Bits < 32) {
-    Shift = B(Op::shl_i32, Whole, B.constant(3));
-    Whole = B(Op::and_i32, Whole, B.constant(~3U));
-  }
+  const Ref Whole = scalarOf(Offset);
+  const unsigned Unit = Bits <= 16 ? divideCeil(Bits, 8) : 4;
   // The hardware's sum of register and constant does not wrap.
   Address At = Memory.splitOffset(Whole);
   if (G[Whole].isConstant())
@@ -83,14 +79,14 @@ std::optional<Refs> ResourceLowering::constantBufferLoad(const CallInst &Call) {
       At,
       {.Memory = {.Spaces = space::Global, .Invariant = true},
        .Space = addrspace::BufferResource,
-       .Align = 4,
-       .MayBeScalar = true,
+       .Align = uint8_t(Unit),
+       .MayBeScalar =
+           routeTo(Machine, addrspace::BufferResource, true)
+               .exactly(Machine, Direction::Reading, Unit) != nullptr,
        .Flags = uint32_t(numberIn(Call, 2) & flag::CachePolicy)},
       descriptorOf(Call.getArgOperand(0))};
-  Refs Loaded = Memory.loadWords(Where, divideCeil(Bits, 32) * 4);
-  if (Shift)
-    Loaded[0] = B(Op::lshr_i32, Loaded[0], Shift);
-  return fromWords(Loaded, Ty);
+  return fromWords(Memory.loadWords(Where, alignTo(divideCeil(Bits, 8), Unit)),
+                   Ty);
 }
 
 /// An access by one instruction, under the policy that a call ends with.

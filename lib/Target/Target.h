@@ -112,11 +112,11 @@ public:
   unsigned waveSize() const { return 32 * MaskSize; }
   /// The dwords of a lane mask.
   unsigned maskSize() const { return MaskSize; }
-  /// Scratch is reached through a descriptor, and the stack pointer then counts
-  /// the bytes of all lanes.
   bool dependsOnRuntime() const {
     return has(Feature::AperturesInMemory) || has(Feature::TrapNeedsQueue);
   }
+  /// Scratch is reached through a descriptor, and the stack pointer then counts
+  /// the bytes of all lanes.
   bool usesBufferScratch() const { return !has(Feature::ArchitectedScratch); }
   unsigned stackScale() const { return usesBufferScratch() ? waveSize() : 1; }
   Operand exec() const { return Operand::phys(reg::EXEC, MaskSize); }

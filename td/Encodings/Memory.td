@@ -13,14 +13,22 @@ class Gfx10Policy<int glc, int slc, int dlc>
     : If<[], [FirstPolicyBit<glc, "glc">, Bit<Slc, slc, "slc">,
               If<[IsAtomic], [], [Bit<Dlc, dlc, "dlc">]>]>;
 
-class HintBits<string access, list<string> hints> : Flags<TemporalHint, 52,
-    Names<[""] # !foreach(hint, hints, "th:TH_" # access # "_" # hint)>>;
+// The hint in a cache policy. At the scope of the system, the third means to bypass the caches.
+defvar HintNames = ["", "NT", "HT", "", "NT_RT", "RT_NT", "NT_HT"];
+class HintText<string access> {
+  defvar prefix = "th:TH_" # access # "_";
+  defvar loads = !eq(access, "LOAD");
+  list<Piece> Pieces =
+      !foreach(hint, [1, 2, 4, 5, 6], Piece<!strconcat(prefix, HintNames[hint]), hint, hint, 7>) #
+      !foreach(value, [3, 11, 19], Piece<prefix # !if(loads, "LU", "WB"), value, value>) #
+      [Piece<prefix # "BYPASS", 27, 27>, Piece<!if(loads, "th:7", prefix # "NT_WB"), 7, 7, 7>];
+}
+class HintBits<string access> : Flags<CachePolicy, 52, Format<HintText<access>.Pieces>> { let Width = 3; }
 class ScopeBits<int lo> : Flags<ScopeSys, lo,
     Names<["", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_SYS"]>>;
 def Gfx12Policy : If<[], [
     If<[IsAtomic], [IsPresent<Dst, 52, "th:TH_ATOMIC_RETURN">],
-       [If<[Stores], [HintBits<"STORE", ["NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"]>],
-                     [HintBits<"LOAD", ["NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT"]>]>]>,
+       [If<[Stores], [HintBits<"STORE">], [HintBits<"LOAD">]>]>,
     ScopeBits<50>]>;
 
 //===-- Shared parts -------------------------------------------------------===//

@@ -3,20 +3,15 @@
 
 //===-- Encodings ----------------------------------------------------------===//
 
-defvar HintNames = ["", "NT", "HT", "", "NT_RT", "RT_NT", "NT_HT"];
 defvar ScopeNames = ["", "SE", "DEV", "SYS"];
-// The intrinsics give the cache policy as a number, which `Imm` holds. At the scope of the
-// system, the fourth hint means to bypass the caches.
-class PolicyNumber<string access, string third> : If<[], [
+// The intrinsics give the cache policy as a number, which `Imm` holds.
+class PolicyNumber<string access> : If<[], [
     Slice<Imm, 52, 3, 0>,
     Slice<Imm, 50, 2, 3, Format<
-        !foreach(hint, [1, 2, 4, 5, 6],
-                 Piece<!strconcat("th:TH_", access, "_", HintNames[hint]), hint, hint, 7>) #
-        !foreach(value, [3, 11, 19], Piece<"th:TH_" # access # "_" # third, value, value>) #
-        [Piece<"th:TH_" # access # "_BYPASS", 27, 27>, Piece<"th:" # !if(!eq(access, "LOAD"), "7", "TH_STORE_NT_WB"), 7, 7, 7>] #
+        HintText<access>.Pieces #
         !foreach(scope, [1, 2, 3], Piece<!strconcat("scope:SCOPE_", ScopeNames[scope]), scope, scope, 0x18>)>>]>;
 def FromLds : Kind<"stores what it reads from LDS">;
-def NumberedPolicy : If<[FromLds], [PolicyNumber<"STORE", "WB">], [PolicyNumber<"LOAD", "LU">]>;
+def NumberedPolicy : If<[FromLds], [PolicyNumber<"STORE">], [PolicyNumber<"LOAD">]>;
 
 // A load into LDS has that address where others have their result, and a store where they have data.
 def GlobalTransfer : Family;

@@ -186,7 +186,7 @@ class Selection<Role role, int lo, Format text> : Field<"Selection", lo, 3> {
   let Layout = "Named";
 }
 
-// Adjacent bits of `Inst::Flags`.
+// Adjacent bits of `Inst::Flags`. With a `Width`, it holds only the lowest, and its text sees all.
 class Flags<Flag flag, int lo, Format text> : Field<"Flags", lo, 0> {
   let Value = flag.Mask;
   let Text = text;

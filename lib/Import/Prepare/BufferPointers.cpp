@@ -256,7 +256,10 @@ private:
     Arguments.append({Address.Resource,
                       B.CreateAdd(Address.Offset, B.getInt32(Offset)),
                       B.getInt32(0), B.getInt32(Coherent ? VolatileBit : 0)});
-    return B.CreateIntrinsic(Result, Id, Arguments);
+    CallInst *Call = B.CreateIntrinsic(Result, Id, Arguments);
+    Call->copyMetadata(
+        I, {LLVMContext::MD_nontemporal, LLVMContext::MD_invariant_load});
+    return Call;
   }
 
   /// Calls Visit with the type and first bit of each access that moves Data.
