@@ -172,9 +172,15 @@ void Applier::visit(Inst *I) {
 
 void Applier::addInIndexingMode(Inst *Move) {
   const bool Reads = Move->Op == Machine.opcode(Job::IndexedRead);
+  // The switch writes M0 by itself.
+  Operand Index = Operand::phys(reg::M0);
+  if (!Insts.empty() && Insts.back()->Op == Machine.opcode(Job::ScalarMove) &&
+      (*Insts.back())[0] == Index && (*Insts.back())[1].isPhys()) {
+    Index = (*Insts.back())[1];
+    Insts.pop_back();
+  }
   add(Job::IndexingOn, {},
-      {Operand::phys(reg::M0),
-       Operand::imm(Reads ? hw::IndexesSource : hw::IndexesResult)});
+      {Index, Operand::imm(Reads ? hw::IndexesSource : hw::IndexesResult)});
   Insts.push_back(Move);
   add(Job::IndexingOff, {}, {});
 }

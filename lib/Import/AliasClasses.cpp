@@ -10,14 +10,30 @@ using namespace llvm;
 
 namespace gfxgen {
 
+/// Where a pointer starts that each trip of a loop moves on.
+static const Value *startOfMoving(const Value *Pointer) {
+  const auto *Phi = dyn_cast<PHINode>(Pointer);
+  if (!Phi || Phi->getNumIncomingValues() != 2)
+    return nullptr;
+  for (const unsigned Back : {0, 1})
+    if (const auto *Next = dyn_cast<GEPOperator>(Phi->getIncomingValue(Back));
+        Next && Next->getPointerOperand() == Phi)
+      return Phi->getIncomingValue(!Back);
+  return nullptr;
+}
+
 const Value *underlyingObject(const Value *Pointer) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(Pointer);
       Call && Call->getIntrinsicID() == Intrinsic::amdgcn_make_buffer_rsrc)
     Pointer = Call->getArgOperand(0);
   constexpr unsigned LongestChain = 32;
-  for (unsigned Step = 0; Step != LongestChain && isa<GEPOperator>(Pointer);
-       ++Step)
-    Pointer = cast<GEPOperator>(Pointer)->getPointerOperand();
+  for (unsigned Step = 0; Step != LongestChain; ++Step)
+    if (const auto *Sum = dyn_cast<GEPOperator>(Pointer))
+      Pointer = Sum->getPointerOperand();
+    else if (const Value *Start = startOfMoving(Pointer))
+      Pointer = Start;
+    else
+      break;
   return Pointer;
 }
 

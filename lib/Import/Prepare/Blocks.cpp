@@ -94,13 +94,13 @@ void emitLoop(IrBuilder &B, ArrayRef<Value *> Initial,
 }
 
 void emitCountedLoop(IrBuilder &B, Value *Count,
-                     function_ref<void(Value *)> Body) {
+                     function_ref<void(Value *)> Body, unsigned Step) {
   Constant *Zero = Constant::getNullValue(Count->getType());
   auto Loop = [&]() -> Value * {
     emitLoop(B, Zero, [&](MutableArrayRef<Value *> Carried) {
       Value *&Index = Carried[0];
       Body(Index);
-      Index = B.CreateNUWAdd(Index, ConstantInt::get(Count->getType(), 1));
+      Index = B.CreateNUWAdd(Index, ConstantInt::get(Count->getType(), Step));
       return B.CreateICmpEQ(Index, Count);
     });
     return nullptr;

@@ -30,9 +30,10 @@ void emitLoop(
     llvm::function_ref<llvm::Value *(llvm::MutableArrayRef<llvm::Value *>)>
         Body);
 
-/// Runs Body for each index from 0 to Count - 1.
+/// Runs Body for each multiple of Step below Count, which is one too.
 void emitCountedLoop(IrBuilder &B, llvm::Value *Count,
-                     llvm::function_ref<void(llvm::Value *Index)> Body);
+                     llvm::function_ref<void(llvm::Value *Index)> Body,
+                     unsigned Step = 1);
 
 llvm::Value *buildVector(IrBuilder &B, llvm::Type *Vector,
                          llvm::function_ref<llvm::Value *(unsigned)> ElementAt);

@@ -130,19 +130,23 @@ private:
     }
   }
 
-  /// Count accesses of Bytes each, the lowest at Begin if that is given.
-  void emitRun(Value *Begin, Value *Count, unsigned Bytes, bool Downwards) {
-    emitCountedLoop(B, Count, [&](Value *Index) {
+  /// Length bytes in trips of Bytes each, the lowest at Begin if that is given.
+  void emitRun(Value *Begin, Value *Length, unsigned Bytes, bool Downwards) {
+    Value *Last =
+        Downwards
+            ? B.CreateSub(Length, ConstantInt::get(Length->getType(), Bytes))
+            : nullptr;
+    const auto Trip = [&](Value *Offset) {
       if (Downwards)
-        Index = B.CreateAdd(Count, B.CreateNot(Index));
-      Value *Offset = Bytes == 1 ? Index : B.CreateShl(Index, Log2_32(Bytes));
+        Offset = B.CreateSub(Last, Offset);
       if (Begin)
         Offset = B.CreateNUWAdd(Begin, Offset);
       if (Bytes > Widest)
         emitUnrolled(0, Bytes, Offset);
       else
         write(read(Offset, Bytes, Bytes), Offset, Bytes);
-    });
+    };
+    emitCountedLoop(B, Length, Trip, Bytes);
   }
 
   void emitLoops(bool Downwards) {
@@ -166,7 +170,7 @@ private:
     };
     if (Downwards)
       EmitRest();
-    emitRun(nullptr, B.CreateLShr(Length, Log2_32(Trip)), Trip, Downwards);
+    emitRun(nullptr, Whole, Trip, Downwards);
     if (!Downwards)
       EmitRest();
   }

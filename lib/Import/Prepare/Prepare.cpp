@@ -102,6 +102,8 @@ public:
       scan();
     for (BinaryOperator *Product : Products)
       reduceStrength(*Product);
+    for (GetElementPtrInst *Address : Indexings)
+      reduceStrength(*Address);
     if (!FlatAccesses.empty())
       inferAddressSpaces(FlatAccesses);
     if (Error Problem = expandAtomics(Pending))
@@ -124,6 +126,7 @@ private:
     Variables.clear();
     FlatAccesses.clear();
     Products.clear();
+    Indexings.clear();
     Atomics.clear();
     StackSteps.clear();
     for (const Argument &Arg : F.args())
@@ -177,6 +180,12 @@ private:
     case Instruction::Shl:
       if (Optimise && I.getType()->isIntegerTy())
         Products.push_back(cast<BinaryOperator>(&I));
+      return;
+    case Instruction::GetElementPtr:
+      if (Optimise && I.getNumOperands() == 2 &&
+          isa<PHINode, BinaryOperator>(I.getOperand(1)) &&
+          I.getOperand(1)->getType()->isIntegerTy(64))
+        Indexings.push_back(cast<GetElementPtrInst>(&I));
       return;
     case Instruction::ExtractElement:
     case Instruction::InsertElement:
@@ -297,6 +306,7 @@ private:
   SmallVector<AllocaInst *> Variables;
   SmallVector<Instruction *> FlatAccesses;
   SmallVector<BinaryOperator *> Products;
+  SmallVector<GetElementPtrInst *> Indexings;
   SmallVector<Instruction *> Atomics; ///< Fences and wave reductions too.
   SmallVector<Instruction *> StackSteps;
   unsigned Oddities = 0;

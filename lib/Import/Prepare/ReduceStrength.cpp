@@ -1,9 +1,11 @@
 // A multiple of a loop's counter can count along with it, by one addition.
 // That pays for a 64-bit product, which takes up to six instructions, and for
-// any multiple that is all the counter is for.
+// any multiple that is all the counter is for. So can an address with a 64-bit
+// index, which takes a shift and two or three sums.
 
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
+#include "Target/AddressSpace.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -32,6 +34,24 @@ struct Induction {
         return true;
     return false;
   }
+
+  bool isInEachTrip(const Instruction &I) const {
+    return is_contained({Counter->getParent(), Latch}, I.getParent());
+  }
+
+  /// A new variable of the loop, and its next value.
+  std::pair<Value *, Value *> carry(IrBuilder &B, Value *First,
+                                    Value *Stride) const {
+    PHINode *Sum =
+        PHINode::Create(First->getType(), 2, "", Counter->getIterator());
+    B.SetInsertPoint(Next);
+    Value *NextSum = First->getType()->isPointerTy()
+                         ? B.CreatePtrAdd(Sum, Stride)
+                         : B.CreateAdd(Sum, Stride);
+    Sum->addIncoming(First, Before);
+    Sum->addIncoming(NextSum, Latch);
+    return {Sum, NextSum};
+  }
 };
 
 /// The induction of which V is the counter, or its next value.
@@ -59,9 +79,7 @@ std::optional<Induction> findInduction(Value *V) {
 
 bool reduce(BinaryOperator &Product, Value *Counting, Value *Factor) {
   const std::optional<Induction> Loop = findInduction(Counting);
-  if (!Loop || !Loop->isInvariant(Factor) ||
-      !is_contained({Loop->Counter->getParent(), Loop->Latch},
-                    Product.getParent()))
+  if (!Loop || !Loop->isInvariant(Factor) || !Loop->isInEachTrip(Product))
     return false;
   // They use each other, and one has the product too.
   const bool Replaces =
@@ -77,17 +95,59 @@ bool reduce(BinaryOperator &Product, Value *Counting, Value *Factor) {
   IrBuilder B(Loop->Before->getTerminator());
   Value *First = B.CreateBinOp(Product.getOpcode(), Loop->Start, Factor);
   Value *Stride = B.CreateBinOp(Product.getOpcode(), Loop->Step, Factor);
-  PHINode *Sum =
-      PHINode::Create(Product.getType(), 2, "", Loop->Counter->getIterator());
-  B.SetInsertPoint(Loop->Next);
-  Value *NextSum = B.CreateAdd(Sum, Stride);
-  Sum->addIncoming(First, Loop->Before);
-  Sum->addIncoming(NextSum, Loop->Latch);
+  const auto [Sum, NextSum] = Loop->carry(B, First, Stride);
   replaceAndErase(Product, Counting == Loop->Counter ? Sum : NextSum);
   return true;
 }
 
+/// The index is the sum of Counting and Rest, if that is given.
+bool reduce(GetElementPtrInst &Address, Value *Counting, Value *Rest) {
+  // Each new variable takes two registers.
+  constexpr unsigned MaxAddresses = 2;
+  const std::optional<Induction> Loop = findInduction(Counting);
+  Value *Base = Address.getPointerOperand(), *Index = Address.getOperand(1);
+  if (!Loop || Counting != Loop->Counter || !Loop->isInEachTrip(Address) ||
+      !Loop->isInvariant(Base) || (Rest && !Loop->isInvariant(Rest)))
+    return false;
+  const auto OnlyIndexes = [&](const User *Reader) {
+    return Reader == Loop->Next || isa<GetElementPtrInst>(Reader);
+  };
+  const bool Replaces = Loop->Next->hasOneUse() &&
+                        (!Rest || Counting->hasNUses(2)) &&
+                        all_of(Index->users(), OnlyIndexes);
+  // Those sums stay on the scalar unit.
+  const bool IsUniform = !Rest && isa<Argument>(Base) &&
+                         isa<Constant>(Loop->Start) &&
+                         isa<Constant>(Loop->Step);
+  const uint64_t Bytes =
+      Address.getDataLayout().getTypeAllocSize(Address.getSourceElementType());
+  if (Bytes < 2 || Index->hasNUsesOrMore(MaxAddresses + 1 + !Rest) ||
+      (!Replaces && !IsUniform))
+    return false;
+
+  IrBuilder B(Loop->Before->getTerminator());
+  Value *First =
+      B.CreateGEP(Address.getSourceElementType(), Base,
+                  Rest ? B.CreateAdd(Loop->Start, Rest) : Loop->Start);
+  Value *Stride = B.CreateMul(Loop->Step, B.getInt64(Bytes));
+  replaceAndErase(Address, Loop->carry(B, First, Stride).first);
+  return true;
+}
+
 } // namespace
+
+void reduceStrength(GetElementPtrInst &Address) {
+  using namespace PatternMatch;
+  Value *Index = Address.getOperand(1), *Left = nullptr, *Right = nullptr;
+  if (!is_contained<unsigned>({addrspace::Global, addrspace::Constant},
+                              Address.getAddressSpace()) ||
+      !Address.getType()->isPointerTy())
+    return;
+  if (!match(Index, m_Add(m_Value(Left), m_Value(Right))))
+    reduce(Address, Index, nullptr);
+  else if (!isa<Constant>(Right) && !reduce(Address, Left, Right))
+    reduce(Address, Right, Left);
+}
 
 void reduceStrength(BinaryOperator &Product) {
   Value *Left = Product.getOperand(0), *Right = Product.getOperand(1);
