@@ -10,3 +10,5 @@ foreach(part
   target_link_libraries(gfxgen-private-llvm INTERFACE $<TARGET_FILE:LLVM${part}>)
 endforeach()
 target_link_libraries(gfxgen-private-llvm INTERFACE z zstd)
+# The reader of ELF objects lies beside those of other formats, which need more archives.
+target_link_options(gfxgen-private-llvm INTERFACE LINKER:--gc-sections)
