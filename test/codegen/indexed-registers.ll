@@ -6,8 +6,8 @@
 ; Each round adds an element to the next one.
 ; CHECK-LABEL: running_sum:
 ; CHECK-NOT:   v_cndmask
-; MODE:        s_set_gpr_idx_on m0, gpr_idx(SRC0)
-; MODE:        s_set_gpr_idx_on m0, gpr_idx(DST)
+; MODE:        s_set_gpr_idx_on s{{[0-9]+}}, gpr_idx(SRC0)
+; MODE:        s_set_gpr_idx_on s{{[0-9]+}}, gpr_idx(DST)
 ; RELATIVE:    v_movrels_b32
 ; RELATIVE:    v_movreld_b32
 ; CHECK-NOT:   v_cndmask

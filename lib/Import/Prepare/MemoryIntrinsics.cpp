@@ -132,6 +132,10 @@ private:
 
   /// Length bytes in trips of Bytes each, the lowest at Begin if that is given.
   void emitRun(Value *Begin, Value *Length, unsigned Bytes, bool Downwards) {
+    Type *Index = Length->getType();
+    if (auto *Known = dyn_cast<ConstantInt>(Length);
+        Known && Known->getValue().isIntN(32))
+      Length = B.getInt32(Known->getZExtValue());
     Value *Last =
         Downwards
             ? B.CreateSub(Length, ConstantInt::get(Length->getType(), Bytes))
@@ -139,6 +143,7 @@ private:
     const auto Trip = [&](Value *Offset) {
       if (Downwards)
         Offset = B.CreateSub(Last, Offset);
+      Offset = B.CreateZExt(Offset, Index);
       if (Begin)
         Offset = B.CreateNUWAdd(Begin, Offset);
       if (Bytes > Widest)

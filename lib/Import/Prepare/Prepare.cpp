@@ -103,7 +103,7 @@ public:
     for (BinaryOperator *Product : Products)
       reduceStrength(*Product);
     for (GetElementPtrInst *Address : Indexings)
-      reduceStrength(*Address);
+      reduceStrength(*Address, Machine);
     if (!FlatAccesses.empty())
       inferAddressSpaces(FlatAccesses);
     if (Error Problem = expandAtomics(Pending))

@@ -6,6 +6,7 @@
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
 #include "Target/AddressSpace.h"
+#include "Target/Target.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -136,7 +137,7 @@ bool reduce(GetElementPtrInst &Address, Value *Counting, Value *Rest) {
 
 } // namespace
 
-void reduceStrength(GetElementPtrInst &Address) {
+void reduceStrength(GetElementPtrInst &Address, const Target &Machine) {
   using namespace PatternMatch;
   Value *Index = Address.getOperand(1), *Left = nullptr, *Right = nullptr;
   if (!is_contained<unsigned>({addrspace::Global, addrspace::Constant},
@@ -145,7 +146,9 @@ void reduceStrength(GetElementPtrInst &Address) {
     return;
   if (!match(Index, m_Add(m_Value(Left), m_Value(Right))))
     reduce(Address, Index, nullptr);
-  else if (!isa<Constant>(Right) && !reduce(Address, Left, Right))
+  // The rest is often the lane's own, and a scalar base may then be cheaper.
+  else if (Machine.has(Job::VectorPairAdd) && !isa<Constant>(Right) &&
+           !reduce(Address, Left, Right))
     reduce(Address, Right, Left);
 }
 

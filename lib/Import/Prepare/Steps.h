@@ -76,7 +76,7 @@ bool promoteVariables(llvm::ArrayRef<llvm::AllocaInst *> Variables);
 /// Replaces a product of a loop's counter and an invariant by a running sum.
 void reduceStrength(llvm::BinaryOperator &Product);
 /// Likewise an address whose one index, of 64 bits, follows the counter.
-void reduceStrength(llvm::GetElementPtrInst &Address);
+void reduceStrength(llvm::GetElementPtrInst &Address, const Target &Machine);
 
 /// Gives each flat load, store or atomic of one function a pointer into a
 /// named address space, if all that its pointer may derive from lie in one.
