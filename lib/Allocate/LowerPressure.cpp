@@ -18,13 +18,18 @@ constexpr uint32_t FewReaders = 2;
 constexpr int32_t FewScalars = 56;
 /// How many products to look at for the next one, and how many to compare.
 constexpr size_t ProductWindow = 512, MostCompared = 64;
+/// For how many products a reloaded factor stays in its registers.
+constexpr uint32_t ReloadServes = 4;
+/// Fewer reloads are worth so many more registers for accumulators.
+constexpr int32_t RoomForSums = 16;
 
 class PressureScheduler {
 public:
   /// Lazily, only what lowers the pressure comes before it is demanded. That
   /// leaves arithmetic between the products, where it can hide.
-  PressureScheduler(DependenceGraph &Code, bool Lazily)
-      : Code(Code), Lazily(Lazily), Nodes(Code.size()) {
+  PressureScheduler(DependenceGraph &Code, bool Lazily, bool Spills)
+      : Code(Code), Lazily(Lazily), Nodes(Code.size()),
+        StaleAt(Spills ? Code.Values.size() : 0) {
     Counter.reset(Code);
     Order.reserve(Code.size());
   }
@@ -57,6 +62,10 @@ private:
   const bool Lazily;
   LiveCounter Counter;
   std::vector<Node> Nodes;
+  /// If the block spills: by value, after how many products it must be
+  /// reloaded.
+  std::vector<uint32_t> StaleAt;
+  uint32_t ProductsDone = 0;
   std::vector<uint32_t> Candidates, Stack;
   std::vector<uint32_t> Products; ///< Of the region, the last first.
   uint32_t End = 0;               ///< Of the region.
@@ -67,6 +76,11 @@ private:
 void PressureScheduler::emit(uint32_t Index) {
   Nodes[Index].IsDone = true;
   Order.push_back(Index);
+  if (Code[Index].IsProduct && !StaleAt.empty()) {
+    ++ProductsDone;
+    for (uint32_t Value : Code.readsOf(Index))
+      StaleAt[Value] = ProductsDone + ReloadServes;
+  }
   Peak = std::max(Peak, (Live += Counter.retire(Index)).Vectors);
   for (Dependence Succ : Code.succsOf(Index))
     if (!--Nodes[Succ.Other].PredsLeft)
@@ -118,7 +132,8 @@ int32_t PressureScheduler::costOf(uint32_t Product) const {
   for (uint32_t Value :
        Code.readsOf(Product).drop_front(Code[Product].AddendReads)) {
     const uint32_t Writer = Code.Values[Value].Writer;
-    Cost += Writer != None && !Nodes[Writer].IsDone;
+    Cost += Writer != None ? !Nodes[Writer].IsDone
+                           : !StaleAt.empty() && StaleAt[Value] <= ProductsDone;
     Cost -= Counter.readersLeft(Value) == 1;
   }
   return Cost;
@@ -249,8 +264,8 @@ int32_t lowerPressure(DependenceGraph &Code, int32_t Budget) {
     Peak = std::max(Peak, Live += Counter.retire(Index).Vectors);
 
   // Takes the new order if it needs at most that many registers.
-  const auto Try = [&](bool Lazily, int32_t Most) {
-    PressureScheduler Scheduler(Code, Lazily);
+  const auto Try = [&](bool Lazily, int32_t Most, bool Spills = false) {
+    PressureScheduler Scheduler(Code, Lazily, Spills);
     Scheduler.run();
     if (Scheduler.Peak > Most)
       return false;
@@ -263,6 +278,10 @@ int32_t lowerPressure(DependenceGraph &Code, int32_t Budget) {
   else if (!Code.HasProducts || !Try(true, Peak + WorthwhileGain) ||
            Peak > Budget)
     Try(false, Peak - WorthwhileGain);
+  // What the block does not compute is then reloaded, and is best used up at
+  // once.
+  if (Code.HasProducts && !Code.HasPipeline && Peak > Budget)
+    Try(false, Peak + RoomForSums, /*Spills=*/true);
   return Peak;
 }
 
