@@ -3,6 +3,7 @@
 #include "Import/Resources.h"
 
 #include "Import/MemoryAccess.h"
+#include "Target/Accesses.h"
 #include "Target/Form.h"
 
 using namespace llvm;
