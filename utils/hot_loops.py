@@ -27,6 +27,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
+from comparison.limits import add_limits, report_misses
 from harness.toolchain import LLVM
 
 MATRIX = r"v_(s?mfma|s?wmma)"
@@ -184,11 +185,6 @@ def figures(pairs: list[tuple[Loops | None, Loops]]) -> dict[str, float]:
     return row
 
 
-def limit(text: str) -> tuple[str, float]:
-    column, value = text.split("=")
-    return column, float(value)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -197,8 +193,7 @@ def main() -> int:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--mcpu", required=True, choices=REGISTER_FILES)
     parser.add_argument("--each", action="store_true", help="print each kernel's figures")
-    parser.add_argument("--min", type=limit, action="append", default=[], metavar="COLUMN=VALUE")
-    parser.add_argument("--max", type=limit, action="append", default=[], metavar="COLUMN=VALUE")
+    add_limits(parser)
     args = parser.parse_args()
 
     suites: dict[str, list[tuple[Loops | None, Loops]]] = defaultdict(list)
@@ -225,11 +220,7 @@ def main() -> int:
     ]:
         row = figures(group)
         print(f"{name:14}", *(f"{column}={value:.4g}" for column, value in row.items()))
-    missed = [c for c, v in args.min if c not in row or row[c] < v]
-    missed += [c for c, v in args.max if c not in row or row[c] > v]
-    if missed:
-        print("missed:", *(f"{c}={row[c]:.4g}" if c in row else c for c in missed))
-    return int(bool(missed))
+    return report_misses(args, row)
 
 
 if __name__ == "__main__":

@@ -24,12 +24,8 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from comparison.limits import add_limits, report_misses
 from comparison.scores import LLVM, Result, corpus_files, figures, measure, start_up_seconds
-
-
-def limit(text: str) -> tuple[str, float]:
-    column, value = text.split("=")
-    return column, float(value)
 
 
 def main() -> int:
@@ -42,8 +38,7 @@ def main() -> int:
     parser.add_argument("--opt", default="2", help="optimisation level of both (default 2)")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth file")
     parser.add_argument("--failures", action="store_true", help="list every file that failed")
-    parser.add_argument("--min", type=limit, action="append", default=[], metavar="COLUMN=VALUE")
-    parser.add_argument("--max", type=limit, action="append", default=[], metavar="COLUMN=VALUE")
+    add_limits(parser)
     args = parser.parse_args()
     files = corpus_files(args.corpus, args.mcpu)[:: args.every]
     if not files or not args.compiler.is_file():
@@ -67,11 +62,7 @@ def main() -> int:
     for name, group in [*(suites.items() if len(suites) > 1 else []), ("all", results)]:
         row = figures(group, *starts)
         print(f"{name:14}", *(f"{column}={value:.4g}" for column, value in row.items()))
-    missed = [c for c, v in args.min if c not in row or row[c] < v]
-    missed += [c for c, v in args.max if c not in row or row[c] > v]
-    if missed:
-        print("missed:", *(f"{c}={row[c]:.4g}" if c in row else c for c in missed))
-    return int(bool(missed))
+    return report_misses(args, row)
 
 
 if __name__ == "__main__":
