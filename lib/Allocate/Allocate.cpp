@@ -103,6 +103,18 @@ void Allocator::reserveSaveLanes() {
 }
 
 /// Whether every group found room. If not, Spills has picked something.
+bool livesAcrossCall(const Groups &All, uint32_t Leader) {
+  const Liveness &Live = All.Live;
+  for (uint32_t Column = Live.FirstUnit[Leader];
+       Column != Live.FirstUnit[Leader + 1]; ++Column)
+    for (const Segment &Span : All.segmentsOf(Column))
+      if (const auto Next = partition_point(
+              Live.Calls, [&](auto Call) { return Call.first < Span.Start; });
+          Next != Live.Calls.end() && Next->first < Span.End)
+        return true;
+  return false;
+}
+
 Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
                                  unsigned Round) {
   static constexpr const char *Names[] = {"scalar", "vector", "accumulation"};
@@ -116,7 +128,9 @@ Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
       continue;
     // The groups that happened to come last are seldom the cheapest to spill.
     for (uint32_t Leader : Failed)
-      if (Round >= PatientRounds || MF.HasCalls ||
+      if (Round >= PatientRounds ||
+          (MF.HasCalls &&
+           (!All.Live.HasProducts || livesAcrossCall(All, Leader))) ||
           Rules.File == Bank::Accumulator ||
           (All.Live.HasProducts && Rules.File == Bank::Vector &&
            Spills.isOutsideHotLoops(Leader)))

@@ -1,7 +1,9 @@
-// Moves a value that only one side of a branch wants into that side. Users come
-// first in a backward walk, so a whole expression follows its root.
+// Moves a value that only one side of a branch wants into that side, and one
+// that would wait for a load past the loads of later blocks. Users come first
+// in a backward walk, so a whole expression follows its root.
 
 #include "Optimise/Optimise.h"
+#include "Target/AddressSpace.h"
 
 using namespace llvm;
 
@@ -15,6 +17,8 @@ constexpr unsigned ManyLoadedWords = 32;
 constexpr unsigned LongestClimb = 32;
 /// With this many values for the loops after it, a block gives some back.
 constexpr unsigned ManyInvariants = 64;
+/// So many loaded dwords may stay in flight across later blocks' loads.
+constexpr unsigned MostDeferred = 24;
 
 class Sinker {
 public:
@@ -28,15 +32,19 @@ private:
   struct Place {
     uint32_t Conditions = 0;   ///< How many branches may pass it by.
     std::vector<Ref> Arrivals; ///< Last first.
+    /// The dwords of global loads in this block and all later ones, and those
+    /// of them whose users have left.
+    uint32_t Loaded = 0, Deferred = 0;
   };
 
   void noteUse(Ref Value, uint32_t Block) {
     Uses[Value] = {std::min(Uses[Value].First, Block),
                    std::max(Uses[Value].Last, Block)};
   }
-  bool holdsManyLoads(const GraphBlock &Block) const;
+  unsigned surveyLoads(uint32_t Block);
   bool takesMoreRegisters(Ref Value) const;
-  uint32_t homeOf(Ref Value) const;
+  bool defersWait(Ref Value, uint32_t Home);
+  uint32_t homeOf(Ref Value);
   bool holdsManyInvariants(uint32_t Block) const;
   uint32_t homeInOuterLoop(Ref Value) const;
   void sinkFrom(uint32_t Block);
@@ -45,12 +53,14 @@ private:
   std::vector<Span> Uses;
   std::vector<Place> Places;
   std::vector<bool> HasInnerLoop; ///< By loop.
+  /// By node: it would wait for a global load of its own block.
+  std::vector<bool> AwaitsLoad;
   uint32_t NextWrite = NoBlock;
 };
 
 Sinker::Sinker(Graph &G)
-    : G(G), Uses(G.Nodes.size()), Places(G.Blocks.size()),
-      HasInnerLoop(G.Shape.Loops.size()) {
+    : G(G), Uses(G.Nodes.size()), Places(G.Blocks.size() + 1),
+      HasInnerLoop(G.Shape.Loops.size()), AwaitsLoad(G.Nodes.size()) {
   for (const FlowLoop &Loop : G.Shape.Loops)
     if (Loop.Parent != NoLoop)
       HasInnerLoop[Loop.Parent] = true;
@@ -63,13 +73,23 @@ Sinker::Sinker(Graph &G)
   }
 }
 
-bool Sinker::holdsManyLoads(const GraphBlock &Block) const {
+/// Returns the dwords of the block's vector loads.
+unsigned Sinker::surveyLoads(uint32_t Block) {
+  Places[Block].Loaded = Places[Block + 1].Loaded;
+  Places[Block].Deferred = Places[Block + 1].Deferred;
   unsigned Words = 0;
-  for (Ref Value : Block.Nodes)
-    Words += G[Value].Code == Op::load && !G.Accesses[G[Value].Imm].MayBeScalar
-                 ? G[Value].Size
-                 : 0;
-  return Words >= ManyLoadedWords;
+  for (Ref Value : G.Blocks[Block].Nodes)
+    if (const Node &N = G[Value]; N.Code == Op::load) {
+      const Access &What = G.Accesses[N.Imm];
+      Words += What.MayBeScalar ? 0 : N.Size;
+      AwaitsLoad[Value] = What.Space == addrspace::Global;
+      Places[Block].Loaded += AwaitsLoad[Value] ? N.Size : 0;
+    } else {
+      AwaitsLoad[Value] = any_of(G.args(Value), [&](Ref Arg) {
+        return AwaitsLoad[Arg] && G[Arg].Block == Block;
+      });
+    }
+  return Words;
 }
 
 bool Sinker::takesMoreRegisters(Ref Value) const {
@@ -80,7 +100,20 @@ bool Sinker::takesMoreRegisters(Ref Value) const {
   return Words > G[Value].Size;
 }
 
-uint32_t Sinker::homeOf(Ref Value) const {
+/// A wait for a load is best put off past the loads of the blocks in between.
+bool Sinker::defersWait(Ref Value, uint32_t Home) {
+  Place &Own = Places[G[Value].Block];
+  const Place &Next = Places[G[Value].Block + 1];
+  const uint32_t Deferred = Next.Deferred + Own.Loaded - Next.Loaded;
+  if (!AwaitsLoad[Value] || G[Value].Code == Op::load ||
+      Next.Loaded <= Places[Home].Loaded ||
+      Deferred - Places[Home].Deferred > MostDeferred)
+    return false;
+  Own.Deferred = Deferred;
+  return true;
+}
+
+uint32_t Sinker::homeOf(Ref Value) {
   const uint32_t Own = G[Value].Block;
   auto [Home, Last] = Uses[Value];
   if (Home <= Own || !G.Shape.inScope(Own, Last))
@@ -91,10 +124,11 @@ uint32_t Sinker::homeOf(Ref Value) const {
        Home = G.Shape.Blocks[Home].Dominator)
     if (++Steps == LongestClimb)
       return Own;
-  return Places[Home].Conditions == Places[Own].Conditions ||
-                 takesMoreRegisters(Value)
-             ? Own
-             : Home;
+  return defersWait(Value, Home) ||
+                 (Places[Home].Conditions != Places[Own].Conditions &&
+                  !takesMoreRegisters(Value))
+             ? Home
+             : Own;
 }
 
 bool Sinker::holdsManyInvariants(uint32_t Block) const {
@@ -126,7 +160,7 @@ uint32_t Sinker::homeInOuterLoop(Ref Value) const {
 
 void Sinker::sinkFrom(uint32_t Index) {
   GraphBlock &Block = G.Blocks[Index];
-  const bool SinksLoads = holdsManyLoads(Block);
+  const bool SinksLoads = surveyLoads(Index) >= ManyLoadedWords;
   const bool SinksInvariants = holdsManyInvariants(Index);
   noteUse(Block.Condition, Index);
   for (Ref Value : reverse(Block.Nodes)) {
