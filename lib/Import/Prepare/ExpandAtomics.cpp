@@ -7,6 +7,7 @@
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
 #include "Target/AddressSpace.h"
+#include "Target/Target.h"
 
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/MDBuilder.h"
