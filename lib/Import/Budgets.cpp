@@ -148,6 +148,10 @@ Error setBudget(FunctionInfo &Info, const Function &F, bool ReservesAgprs) {
     Vgprs = std::min(Vgprs, IsUnified ? 2 * AskedVgprs : AskedVgprs);
   if (Info.VgprBlock)
     Vgprs = std::min(Vgprs, hw::MaxVgprBlocks * Info.VgprBlock);
+  // A caller in another object reserves no more than the convention names.
+  if (!Info.IsEntryPoint && !F.hasLocalLinkage() &&
+      Has.AddressableVgprs > hw::VgprsInPage)
+    Vgprs = std::min<unsigned>(Vgprs, hw::VgprsInPage);
   const bool MeetsCalls = Info.meetsCalls();
   Info.MaxSgprs =
       std::max(Sgprs, MeetsCalls ? FewestSgprsForCalls : FewestSgprs);
