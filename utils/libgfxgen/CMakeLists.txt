@@ -6,6 +6,11 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(gfxgen PRIVATE
   LINKER:--version-script=${exports} LINKER:--as-needed LINKER:-z,nodelete
   $<$<NOT:$<BOOL:${GFXGEN_SANITIZED}>>:LINKER:-z,defs>)
+# A shared libstdc++ would give blocks of this heap to the host's free.
+if(NOT GFXGEN_SANITIZED)
+  target_sources(gfxgen PRIVATE Heap.cpp)
+  target_link_options(gfxgen PRIVATE -static-libstdc++ LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
+endif()
 set_target_properties(gfxgen PROPERTIES
   LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_definitions(gfxgen PRIVATE GFXGEN_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,6 @@
 // Compiles 10,000 times on four threads, good and bad input in turn. Every
-// result must be the first one's, and the heap must not grow.
+// result must be the first one's, and the heap must not grow. A leak would soon
+// hold all slabs of the library's own heap, and then shows in libc's.
 #include <gfxgen/gfxgen.h>
 
 #include <atomic>
@@ -12,9 +13,12 @@
 
 namespace {
 
-std::string outcome(std::string_view Ir, const char *Processor) {
+const GfxgenResult *compile(std::string_view Ir, const char *Processor) {
   const char *Options[] = {Processor, "-filetype=obj"};
-  const GfxgenResult *Result = gfxgen_compile(Ir.data(), Ir.size(), Options, 2);
+  return gfxgen_compile(Ir.data(), Ir.size(), Options, 2);
+}
+
+std::string consume(const GfxgenResult *Result) {
   const std::string Text = Result->Error
                                ? std::string("error: ") + Result->Error
                                : std::string(Result->Bytes, Result->Size);
@@ -36,7 +40,7 @@ int main(int, char **Arguments) {
       {Ir, "-mcpu=none"}};
   std::vector<std::string> Expected;
   for (const auto &[Text, Processor] : Cases)
-    Expected.push_back(outcome(Text, Processor));
+    Expected.push_back(consume(compile(Text, Processor)));
 
   std::atomic<unsigned> Wrong = 0;
   const auto HeapAfter = [&](unsigned Count) {
@@ -45,13 +49,22 @@ int main(int, char **Arguments) {
       Workers.emplace_back([&, First] {
         for (unsigned Step = First; Step != First + Count / Threads; ++Step) {
           const auto &[Text, Processor] = Cases[Step % std::size(Cases)];
-          Wrong +=
-              outcome(Text, Processor) != Expected[Step % std::size(Cases)];
+          Wrong += consume(compile(Text, Processor)) !=
+                   Expected[Step % std::size(Cases)];
         }
       });
     Workers.clear();
     return static_cast<long>(mallinfo2().uordblks);
   };
+  // More results than the library's own heap holds outlive their thread.
+  std::vector<const GfxgenResult *> Kept(Compiles / 4);
+  std::jthread([&] {
+    for (const GfxgenResult *&Result : Kept)
+      Result = compile(Ir, Cases[0].second);
+  }).join();
+  for (const GfxgenResult *Result : Kept)
+    Wrong += consume(Result) != Expected[0];
+
   const long Settled = HeapAfter(Compiles / 10);
   const long Growth = HeapAfter(Compiles) - Settled;
   for (const std::string &Text : Expected)
