@@ -6,10 +6,9 @@ using namespace llvm;
 
 namespace gfxgen {
 
-DenseSet<const Value *>
-findFrozenValues(ArrayRef<const Instruction *> Freezes) {
+ValueSet findFrozenValues(ArrayRef<const Instruction *> Freezes) {
   SmallVector<const Instruction *> Work(Freezes);
-  DenseSet<const Value *> Frozen;
+  ValueSet Frozen;
   while (!Work.empty()) {
     const Instruction *I = Work.pop_back_val();
     // What comes from memory or from a callee lies in a register, poison or

@@ -6,8 +6,9 @@
 #ifndef GFXGEN_IMPORT_FROZEN_H
 #define GFXGEN_IMPORT_FROZEN_H
 
+#include "Import/ValueSet.h"
+
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseSet.h"
 
 namespace llvm {
 class Instruction;
@@ -17,8 +18,7 @@ class Value;
 namespace gfxgen {
 
 /// The `freeze` instructions, and those whose poison reaches one.
-llvm::DenseSet<const llvm::Value *>
-findFrozenValues(llvm::ArrayRef<const llvm::Instruction *> Freezes);
+ValueSet findFrozenValues(llvm::ArrayRef<const llvm::Instruction *> Freezes);
 
 } // namespace gfxgen
 

@@ -13,8 +13,7 @@ namespace gfxgen {
 class PhiLowering : ValueMapper {
 public:
   PhiLowering(ImportState &State, const OperatorLowering &Operators,
-              const SourceFlow &Origins,
-              const llvm::DenseSet<const llvm::Value *> &Frozen)
+              const SourceFlow &Origins, const ValueSet &Frozen)
       : ValueMapper(State), Operators(Operators), Origins(Origins),
         Frozen(Frozen), FirstVariable(G.Shape.size(), ~0U) {}
 
@@ -35,7 +34,7 @@ private:
 
   const OperatorLowering &Operators;
   const SourceFlow &Origins;
-  const llvm::DenseSet<const llvm::Value *> &Frozen;
+  const ValueSet &Frozen;
   std::vector<uint32_t> FirstVariable; ///< By block.
   /// What a hub has collected, by phi; the selector's key is null.
   llvm::DenseMap<std::pair<uint32_t, const llvm::Value *>, Parts> Collected;

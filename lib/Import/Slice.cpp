@@ -12,25 +12,28 @@ namespace gfxgen {
 
 constexpr unsigned MaxHeight = 64;
 
-DenseSet<const Value *> findSlice(const Function &F,
-                                  const AtomicNodes &Atomics) {
+ValueSet findSlice(const Function &F, const AtomicNodes &Atomics) {
   struct Frame {
     const Instruction *At;
     /// It is wanted, or may be uniform, whatever its operands are.
     bool Stays;
     unsigned NextOperand = 0, Height = 0;
   };
-  DenseSet<const Value *> Slice;
-  DenseMap<const Value *, unsigned> Heights; ///< Zero while on the path.
+  ValueSet Slice;
+  // A height is zero while its value is on the path.
+  DenseMap<const Value *, unsigned, NearbyValues> Heights;
   SmallVector<Frame> Path;
+  const auto RaiseUser = [&](unsigned Height) {
+    if (!Path.empty() && !Path.back().Stays)
+      Path.back().Height = std::max(Path.back().Height, Height);
+  };
   const auto Reach = [&](const Instruction &I) {
     const auto [Known, IsNew] = Heights.try_emplace(&I);
+    if (!IsNew)
+      return RaiseUser(Known->second);
     const auto *Call = dyn_cast<IntrinsicInst>(&I);
-    if (IsNew)
-      Path.push_back(
-          {&I, Atomics.contains(&I) || (Call && Call->isConvergent())});
-    else if (!Path.empty() && !Path.back().Stays)
-      Path.back().Height = std::max(Path.back().Height, Known->second);
+    Path.push_back(
+        {&I, Atomics.contains(&I) || (Call && Call->isConvergent())});
   };
   const auto Search = [&](const Instruction &Root) {
     for (Reach(Root); !Path.empty();) {
@@ -46,13 +49,14 @@ DenseSet<const Value *> findSlice(const Function &F,
       if (Height <= MaxHeight)
         Slice.insert(&I);
       Path.pop_back();
-      Reach(I);
+      RaiseUser(Height);
     }
   };
-  for (const BasicBlock &Block : F)
-    Search(*Block.getTerminator());
   for (const Value *Atomic : Atomics.keys())
     Search(cast<Instruction>(*Atomic));
+  if (any_of(Slice, IsaPred<PHINode>))
+    for (const BasicBlock &Block : F)
+      Search(*Block.getTerminator());
   return Slice;
 }
 

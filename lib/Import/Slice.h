@@ -5,15 +5,14 @@
 #define GFXGEN_IMPORT_SLICE_H
 
 #include "Import/Translate.h"
-
-#include "llvm/ADT/DenseSet.h"
+#include "Import/ValueSet.h"
 
 namespace gfxgen {
 
-/// The atomics, and what they and the branches are computed from, apart from
-/// the results of long computations: those are seldom uniform.
-llvm::DenseSet<const llvm::Value *> findSlice(const llvm::Function &F,
-                                              const AtomicNodes &Atomics);
+/// The atomics and what they are computed from, apart from the results of long
+/// computations: those are seldom uniform. If that takes a phi, the same for
+/// the branches.
+ValueSet findSlice(const llvm::Function &F, const AtomicNodes &Atomics);
 
 } // namespace gfxgen
 

@@ -37,8 +37,7 @@ private:
 
   const SourceFlow &Origins;
   AtomicNodes *Atomics;
-  const DenseSet<const Value *> Frozen =
-      findFrozenValues(Module.outlineOf(G.Info).Freezes);
+  const ValueSet Frozen = findFrozenValues(Module.outlineOf(G.Info).Freezes);
   const MDNode *LastLocation = nullptr;
 
   OperatorLowering Operators{State};

@@ -5,9 +5,9 @@
 
 #include "Import/Analysis.h"
 #include "Import/Integers.h"
+#include "Import/ValueSet.h"
 #include "Target/AddressSpace.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -18,14 +18,6 @@ namespace gfxgen {
 /// as Integer lays them out.
 using Parts = llvm::ArrayRef<Ref>;
 
-/// Instructions mostly lie in memory in their order, and so do their entries
-/// with this hash, where LLVM's own would touch a new cache line for each.
-struct NearbyValues : llvm::DenseMapInfo<const llvm::Value *> {
-  static unsigned getHashValue(const llvm::Value *V) {
-    const auto Address = reinterpret_cast<uintptr_t>(V);
-    return (Address >> 6) + (Address >> 12) * 0x9e3779b1;
-  }
-};
 using PartsMap = llvm::DenseMap<const llvm::Value *, Parts, NearbyValues>;
 
 /// What all the steps of one function's translation share.
@@ -42,7 +34,7 @@ struct ImportState {
   std::function<Refs(const llvm::Constant &)> TranslateConstant;
 
   /// If set, other instructions are left out, and count as divergent.
-  std::optional<llvm::DenseSet<const llvm::Value *>> Slice;
+  std::optional<ValueSet> Slice;
   const llvm::Instruction *Current = nullptr, *Culprit = nullptr;
   std::string Refusal;
 
