@@ -7,6 +7,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitstream/BitstreamReader.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
@@ -106,6 +107,16 @@ private:
   SmallVector<std::pair<CallInst *, AttributeList>, 64> Removed;
 };
 
+/// The bitcode reader has checked the tags for type-based alias analysis, and
+/// no pass reads them. They are the only metadata of most accesses, and the
+/// verifier looks for twenty kinds at each instruction that has any.
+void dropTypeTags(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (I.hasMetadataOtherThanDebugLoc())
+        I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+}
+
 Error verify(Module &M) {
   if (const WithoutRepeatedAttributes Lighter(M); !verifyModule(M))
     return Error::success();
@@ -163,8 +174,11 @@ readModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
   std::unique_ptr<Module> M;
   if (Error Failure = openModule(Input, TripleName, Context).moveInto(M))
     return Failure;
-  if (Error Failure = M->materializeAll())
-    return inBitcode(Input, std::move(Failure));
+  if (!M->isMaterialized()) {
+    if (Error Failure = M->materializeAll())
+      return inBitcode(Input, std::move(Failure));
+    dropTypeTags(*M);
+  }
   if (Error Failure = verify(*M))
     return Failure;
   return M;
