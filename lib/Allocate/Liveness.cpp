@@ -395,6 +395,8 @@ void LivenessBuilder::collectAcrossBlocks(uint32_t Unit,
   NumLocals = Segments.size() - First;
   Exposed.clear();
   traceBack(Unit, Reg);
+  // That leaves the sort little to do.
+  std::reverse(Segments.begin() + First + NumLocals, Segments.end());
   // Waiting lanes hold a value of their own there, which no copy shares.
   for (auto [Start, End] : Exposed)
     Segments.push_back({Start, End, Unit});

@@ -144,11 +144,13 @@ void Encoder::print(const Match &M) {
 void Encoder::endLine(ArrayRef<uint32_t> Listed) {
   if (Text == TextKind::Listing) {
     OS << " ;";
-    for (uint32_t Word : Listed) {
-      char Digits[9] = {' '};
-      for (unsigned Index = 8; Index; --Index, Word >>= 4)
-        Digits[Index] = hexdigit(Word & 15);
-      OS << StringRef(Digits, sizeof(Digits));
+    for (const uint32_t Word : Listed) {
+      // Built in a register, since a wide load would wait for narrow stores.
+      uint64_t Digits = 0;
+      for (unsigned Index = 0; Index != 8; ++Index)
+        Digits = Digits << 8 | hexdigit(Word >> 4 * Index & 15);
+      const support::ulittle64_t Bytes(Digits);
+      OS << ' ' << StringRef(reinterpret_cast<const char *>(&Bytes), 8);
     }
   }
   OS << '\n';

@@ -167,6 +167,8 @@ void UniformityAnalysis::sweepBlock(uint32_t Block) {
 
   for (Ref Value : G.Blocks[Block].Nodes) {
     Node &N = G[Value];
+    if (N.Varies == Uniformity::Divergent && N.Code != Op::set)
+      continue; // An earlier sweep has settled it.
     if (N.Code == Op::get && Wave.Gathers)
       G.Variables[N.Imm].Varies = Uniformity::Divergent;
     N.Varies = uniformityOf(Value);
