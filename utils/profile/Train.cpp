@@ -9,6 +9,16 @@
 using namespace llvm;
 using namespace gfxgen;
 
+/// Graphics drivers ask for waves of 64 lanes, and for a listing.
+constexpr std::pair<const char *, const char *> Targets[] = {
+    {"gfx900", "+DumpCode"},
+    {"gfx90a", ""},
+    {"gfx942", ""},
+    {"gfx950", ""},
+    {"gfx1030", "+DumpCode,+wavefrontsize64"},
+    {"gfx1100", ""},
+    {"gfx1201", ""}};
+
 static Error train(MemoryBufferRef Input, const Options &Opts) {
   LLVMContext Context;
   Expected<std::unique_ptr<Module>> M = readModule(Input, "", Context);
@@ -19,11 +29,11 @@ int main(int Count, char **Arguments) {
   const ExitOnError Check("train: ");
   for (const char *Name : ArrayRef(Arguments, Count).drop_front()) {
     const auto Input = Check(errorOrToExpected(MemoryBuffer::getFile(Name)));
-    for (const char *Processor : {"gfx900", "gfx90a", "gfx942", "gfx950",
-                                  "gfx1030", "gfx1100", "gfx1201"}) {
+    for (const auto &[Processor, Features] : Targets) {
       for (const FileType Output : {FileType::Object, FileType::Assembly}) {
         Options Opts;
         Opts.Processor = Processor;
+        Opts.Features = Features;
         Opts.Output = Output;
         Opts.Simplify = Output == FileType::Assembly;
         // A test may be for another processor, or about an error.
