@@ -117,3 +117,26 @@ read:
 done:
   ret void
 }
+
+; A repeat gives way only to what dominates it.
+; LAUNCH: repeats grid=1 block=4
+; OUT: i32 0 14 28 42
+define amdgpu_kernel void @repeats(ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  %low = icmp ult i32 %lane, 2
+  br i1 %low, label %then, label %else
+then:
+  %first = mul i32 %lane, 7
+  br label %join
+else:
+  %second = mul i32 %lane, 7
+  br label %join
+join:
+  %merged = phi i32 [%first, %then], [%second, %else]
+  %again = call i32 @llvm.amdgcn.workitem.id.x()
+  %third = mul i32 %again, 7
+  %sum = add i32 %merged, %third
+  store i32 %sum, ptr addrspace(1) %own
+  ret void
+}

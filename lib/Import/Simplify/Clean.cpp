@@ -3,15 +3,40 @@
 #include "Import/Simplify/Simplify.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace gfxgen {
+namespace {
+
+struct EqualInstructions : DenseMapInfo<Instruction *> {
+  static unsigned getHashValue(const Instruction *I) {
+    hash_code Hash = hash_combine(I->getOpcode(), I->getType(),
+                                  hash_combine_range(I->operand_values()));
+    if (const auto *Extract = dyn_cast<ExtractValueInst>(I))
+      Hash = hash_combine(Hash, Extract->getIndices());
+    else if (const auto *Insert = dyn_cast<InsertValueInst>(I))
+      Hash = hash_combine(Hash, Insert->getIndices());
+    else if (const auto *Shuffle = dyn_cast<ShuffleVectorInst>(I))
+      Hash = hash_combine(Hash, Shuffle->getShuffleMask());
+    return Hash;
+  }
+  static bool isEqual(const Instruction *A, const Instruction *B) {
+    const auto IsMarker = [](const Instruction *I) {
+      return I == getEmptyKey() || I == getTombstoneKey();
+    };
+    return A == B || (!IsMarker(A) && !IsMarker(B) && A->isIdenticalTo(B));
+  }
+};
+
+} // namespace
 
 static void removeUnreachable(Function &F, ArrayRef<BasicBlock *> Reached) {
   if (Reached.size() == F.size())
@@ -49,6 +74,32 @@ void cleanFlow(Function &F) {
     Before->splice(Before->end(), Block);
     Block->eraseFromParent();
   }
+}
+
+static bool dependsOnlyOnOperands(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return !isa<PHINode, AllocaInst>(I) && !I.getType()->isVoidTy() &&
+         !I.mayReadFromMemory() && !I.mayHaveSideEffects() &&
+         !I.hasMetadataOtherThanDebugLoc() &&
+         (!Call || (Call->getIntrinsicID() && !Call->isConvergent()));
+}
+
+void removeRepeats(Function &F) {
+  const DominatorTree Tree(F);
+  // In this order, what does not dominate one block dominates no later one.
+  DenseSet<Instruction *, EqualInstructions> Latest(F.getInstructionCount());
+  for (const DomTreeNode *Node : depth_first(Tree.getRootNode()))
+    for (Instruction &I : make_early_inc_range(*Node->getBlock())) {
+      if (!dependsOnlyOnOperands(I))
+        continue;
+      Instruction *&Known = *Latest.insert(&I).first;
+      if (Known != &I && Tree.dominates(Known->getParent(), I.getParent())) {
+        I.replaceAllUsesWith(Known);
+        I.eraseFromParent();
+      } else {
+        Known = &I;
+      }
+    }
 }
 
 void removeDeadCode(Function &F) {

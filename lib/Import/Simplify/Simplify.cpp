@@ -182,6 +182,7 @@ void ModuleSimplifier::run(Module &M) {
     if (CalleesAreDone) {
       finish(*F);
     } else if (Entered.insert(F).second && mayChange(*F)) {
+      removeRepeats(*F);
       simplifyFunction(*F);
       Stack.emplace_back(F, true);
       for (const CallInst *Call : callsIn(*F))

@@ -14,8 +14,11 @@ namespace gfxgen {
 /// Inlines calls, takes the steps below, and drops what is then unused.
 void simplifyModule(llvm::Module &M);
 
-// Each step needs all blocks to be reachable, and leaves what it has replaced
-// to removeDeadCode.
+/// CSE: replaces arithmetic by an equal instruction that dominates it.
+void removeRepeats(llvm::Function &F);
+
+// Each further step needs all blocks to be reachable, and leaves what it has
+// replaced to removeDeadCode.
 
 /// Splits phis of aggregates, and hands what was inserted to what extracts it.
 void forwardElements(llvm::Function &F);

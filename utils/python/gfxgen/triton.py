@@ -6,7 +6,6 @@ import re
 import tempfile
 import types
 import warnings
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -32,12 +31,14 @@ class _Changed:
         return getattr(self._module, name)
 
 
-def _only_once(add: Callable[[Any], None], name: str) -> Callable[[Any], None]:
+def _skip(*arguments: Any) -> None:
+    """Takes the place of a step that is left out."""
+
+
+def _canonicalise_once(manager: Any) -> None:
     """Triton cleans up twice after its lowering, and the second time finds next to nothing."""
-    def add_unless_present(manager: Any) -> None:
-        if not re.search(rf"[(, ]{name}\b", manager.get_pipeline_str()):
-            add(manager)
-    return add_unless_present
+    if not re.search(r"[(, ]canonicalize\b", manager.get_pipeline_str()):
+        passes.common.add_canonicalizer(manager)
 
 
 # Triton's own function, in a name space of its own, so that its backend is left as it is.
@@ -45,10 +46,10 @@ def _only_once(add: Callable[[Any], None], name: str) -> Callable[[Any], None]:
 _make_unoptimised_llir = types.FunctionType(
     HIPBackend.make_llir.__code__,
     HIPBackend.make_llir.__globals__ | {
-        "llvm": _Changed(llvm, optimize_module=lambda *arguments: None),
+        "llvm": _Changed(llvm, optimize_module=_skip),
         "passes": _Changed(passes, common=_Changed(
-            passes.common, add_cse=_only_once(passes.common.add_cse, "cse"),
-            add_canonicalizer=_only_once(passes.common.add_canonicalizer, "canonicalize")))})
+            passes.common, add_cse=_skip, add_symbol_dce=_skip,
+            add_canonicalizer=_canonicalise_once))})
 
 
 class Backend(HIPBackend):  # type: ignore[misc]
