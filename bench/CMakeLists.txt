@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 include(Kernels.cmake)
-add_executable(gfx-bench Compare.cpp Main.cpp Measure.cpp Shapes.cpp ${kernels})
+add_executable(gfx-bench Compare.cpp Main.cpp Measure.cpp Shapes.cpp Track.cpp ${kernels})
 set(commit ${CMAKE_CURRENT_BINARY_DIR}/commit)
 target_compile_definitions(gfx-bench PRIVATE
   GFXGEN_BENCH_KERNELS="${folder}" GFXGEN_BENCH_COMMIT="${commit}"

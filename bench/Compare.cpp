@@ -1,11 +1,13 @@
-// A machine's speed drifts by more than the changes that matter. So each
-// repetition is scaled by a yardstick from that same repetition: for a pass,
-// the median of all passes, and for the whole, LLVM's reader, which we never
-// change.
+// A machine's speed drifts by more than the changes that matter, and a slow
+// spell does not slow all passes alike. So only the faster half of a file's
+// repetitions count, and each is paired with that of the same rank in the other
+// build. A pair's ratios are scaled by a yardstick: for a pass, the median of
+// all passes, and for the whole, LLVM's reader, which we never change.
 
 #include "Compare.h"
 
 #include "Measure.h"
+#include "Track.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,32 +27,30 @@ constexpr double Significance = 0.001, LeastChange = 0.03,
                  LeastOfWhole = 0.0005;
 /// Other work on the machine slows some passes more than others, and short ones
 /// most, whose code is never in the cache. So both bounds grow with the change
-/// of the median pass, by these factors.
+/// that a quarter of the passes exceed, by these factors.
 constexpr double ChangeOfNoise = 2, WholeOfNoise = 0.125;
-constexpr size_t FewestRepetitions = 8;
+constexpr size_t FewestRepetitions = 32;
 
 using Counters = std::map<std::string, double>;
-/// By benchmark and repetition. A refused file has none.
+/// By benchmark and repetition, the fastest first. A refused file has none.
 using Results = std::map<std::string, std::vector<Counters>>;
 
+double valueOf(const Counters &All, const std::string &Name) {
+  const auto Found = All.find(Name);
+  return Found == All.end() ? 0 : Found->second;
+}
+
 Expected<Results> readResults(StringRef Path) {
-  const auto File = MemoryBuffer::getFile(Path);
-  if (!File)
-    return createFileError(Path, File.getError());
-  Expected<json::Value> Text = json::parse((*File)->getBuffer());
-  if (!Text)
-    return createFileError(Path, Text.takeError());
-  const json::Object *Top = Text->getAsObject();
-  const json::Array *Rows = Top ? Top->getArray("benchmarks") : nullptr;
-  if (!Rows)
-    return createStringError("'" + Path + "' is no result of gfx-bench");
+  Expected<json::Object> Result = readResult(Path);
+  if (!Result)
+    return Result.takeError();
   constexpr StringLiteral OfLibrary[] = {
       "family_index", "per_family_instance_index",
       "repetitions",  "repetition_index",
       "threads",      "iterations",
       "real_time",    "cpu_time"};
   Results Found;
-  for (const json::Value &Each : *Rows) {
+  for (const json::Value &Each : *Result->getArray(RowsKey)) {
     const json::Object *Row = Each.getAsObject();
     if (!Row || Row->getString("run_type") != "iteration")
       continue;
@@ -63,6 +63,10 @@ Expected<Results> readResults(StringRef Path) {
           Number && !is_contained(OfLibrary, StringRef(Name)))
         Own[Name.str()] = *Number;
   }
+  for (auto &[Name, Repetitions] : Found)
+    std::ranges::sort(Repetitions, {}, [](const Counters &Each) {
+      return valueOf(Each, "all") + valueOf(Each, "read");
+    });
   return Found;
 }
 
@@ -71,16 +75,17 @@ double median(std::vector<double> Values) {
   return (Values[Values.size() / 2] + Values[(Values.size() - 1) / 2]) / 2;
 }
 
-/// The two-sided p-value of Mann and Whitney's U test, by the normal
-/// approximation.
-double chanceOf(ArrayRef<double> Old, ArrayRef<double> New) {
+/// The two-sided p-value of Wilcoxon's signed-rank test that the ratios lie
+/// around 1, by the normal approximation.
+double chanceOf(ArrayRef<double> Ratios) {
   double Wins = 0;
-  for (const double Before : Old)
-    for (const double After : New)
-      Wins += After > Before ? 1 : After == Before ? 0.5 : 0;
-  const auto Pairs = double(Old.size() * New.size());
-  return std::erfc(std::abs(Wins - Pairs / 2) /
-                   std::sqrt(Pairs * double(Old.size() + New.size() + 1) / 6));
+  for (const auto [Index, One] : enumerate(Ratios))
+    for (const double Other : Ratios.drop_front(Index))
+      Wins += One * Other > 1 ? 1 : One * Other == 1 ? 0.5 : 0;
+  const auto Count = double(Ratios.size());
+  const double Sums = Count * (Count + 1) / 2;
+  return std::erfc(std::abs(Wins - Sums / 2) /
+                   std::sqrt(Sums * (2 * Count + 1) / 6));
 }
 
 struct Change {
@@ -104,8 +109,7 @@ public:
 
 private:
   Error matchFiles();
-  std::vector<double> sample(const Results &Side,
-                             const std::string &Pass) const;
+  std::vector<double> ratiosOf(const std::string &Pass) const;
   void compareTimes();
 
   std::array<Results, 2> Sides;
@@ -162,27 +166,30 @@ Error Comparison::matchFiles() {
   return Error::success();
 }
 
-/// For each repetition, the pass's scaled time over the old build's.
-std::vector<double> Comparison::sample(const Results &Side,
-                                       const std::string &Pass) const {
+/// For each pair of repetitions, the pass's scaled time over the old build's.
+std::vector<double> Comparison::ratiosOf(const std::string &Pass) const {
   std::vector<double> Ratios;
-  for (size_t Turn = 0; Turn != Repetitions; ++Turn) {
+  for (size_t Rank = 0; Rank != Repetitions / 2; ++Rank) {
     double Time = 0, Usual = 0;
-    for (const auto &[Name, Old] : Typical) {
-      const Counters &Own = Side.at(Name)[Turn];
+    for (const auto &[Name, Typically] : Typical) {
+      const Counters &Old = Sides[0].at(Name)[Rank],
+                     &New = Sides[1].at(Name)[Rank];
+      const auto IsInBoth = [&](const std::string &Counter) {
+        return valueOf(Old, Counter) > 0 && valueOf(New, Counter) > 0;
+      };
       std::vector<double> Drifts;
-      for (const auto &[Other, Value] : Own)
-        if (const auto Before = Old.find(Other);
-            Before != Old.end() && Before->second > 0 && isTime(Other) &&
+      for (const auto &[Other, Value] : Typically)
+        if (isTime(Other) && IsInBoth(Other) &&
             (Pass == "all"
                  ? Other == "read"
-                 : Other != "all" && 100 * Before->second > Old.at("all")))
-          Drifts.push_back(Value / Before->second);
-      if (Drifts.empty() || !Own.contains(Pass) || !Old.contains(Pass))
+                 : Other != "all" && 100 * Value > Typically.at("all")))
+          Drifts.push_back(New.at(Other) / Old.at(Other));
+      if (Drifts.empty() || !IsInBoth(Pass))
         continue;
-      const double Size = Old.at(SizeCounter.str());
-      Time += Size * Own.at(Pass) / median(Drifts);
-      Usual += Size * Old.at(Pass);
+      const double Weight =
+          Typically.at(SizeCounter.str()) * Typically.at(Pass);
+      Time += Weight * (New.at(Pass) / Old.at(Pass) / median(Drifts));
+      Usual += Weight;
     }
     Ratios.push_back(Usual > 0 ? Time / Usual : 1);
   }
@@ -196,15 +203,17 @@ void Comparison::compareTimes() {
       if (isTime(Pass))
         Totals[Pass] += Time * Old.at(SizeCounter.str());
   for (const auto &[Pass, Time] : Totals) {
-    const auto Old = sample(Sides[0], Pass), New = sample(Sides[1], Pass);
-    Changes.push_back({Pass, Time / Totals["all"], median(New) / median(Old),
-                       chanceOf(Old, New)});
+    const std::vector<double> Ratios = ratiosOf(Pass);
+    Changes.push_back(
+        {Pass, Time / Totals["all"], median(Ratios), chanceOf(Ratios)});
   }
   std::vector<double> Scatter;
   for (const Change &Each : Changes)
     if (Each.Share > 0.01)
       Scatter.push_back(std::abs(Each.Ratio - 1));
-  const double Noise = Scatter.empty() ? 0 : median(Scatter);
+  sort(Scatter);
+  const double Noise =
+      Scatter.empty() ? 0 : Scatter[3 * (Scatter.size() - 1) / 4];
   Resolution = std::max(LeastChange, ChangeOfNoise * Noise);
   const double OfWhole = std::max(LeastOfWhole, WholeOfNoise * Noise);
   for (Change &Each : Changes)

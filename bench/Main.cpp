@@ -4,14 +4,15 @@
 #include "Compare.h"
 #include "Measure.h"
 #include "Shapes.h"
+#include "Track.h"
 
 #include "Driver/Compile.h"
 
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <malloc.h>
 #include <map>
 
 using namespace llvm;
@@ -116,21 +117,6 @@ void describeRun(const CommandLine &Line, ArrayRef<std::string> Flags) {
   benchmark::AddCustomContext("options", join(Flags, " "));
 }
 
-/// Puts the library's options in the place of --track, before the user's own.
-std::vector<std::string> expandTrack(ArrayRef<const char *> Given) {
-  std::vector<std::string> Words;
-  for (StringRef Word : Given)
-    if (Word.consume_front("--track="))
-      Words.insert(Words.begin() + 1,
-                   {"--benchmark_out=" + Word.str(),
-                    "--benchmark_repetitions=12", "--benchmark_min_time=0.02",
-                    "--benchmark_enable_random_interleaving=true",
-                    "--benchmark_display_aggregates_only=true"});
-    else
-      Words.push_back(Word.str());
-  return Words;
-}
-
 Error printShape(ArrayRef<const char *> Arguments) {
   std::string Names;
   unsigned Size = 0;
@@ -149,11 +135,21 @@ Error printShape(ArrayRef<const char *> Arguments) {
 } // namespace
 
 int main(int Count, char **Values) {
-  std::vector<std::string> Words = expandTrack({Values, Values + Count});
-  auto Pointers = map_to_vector(Words, [](std::string &W) { return W.data(); });
-  Count = int(Pointers.size());
-  benchmark::Initialize(&Count, Pointers.data(), [] { outs() << Usage; });
-  const ArrayRef<const char *> Arguments(Pointers.data() + 1, Count - 1);
+  std::vector<const char *> Others;
+  StringRef Tracked;
+  for (const char *Value : ArrayRef(Values, Count).drop_front())
+    if (StringRef Word = Value; Word.consume_front("--track="))
+      Tracked = Word;
+    else
+      Others.push_back(Value);
+  if (!Tracked.empty())
+    return !OrExit(bench::track(Tracked, Others));
+
+  // Or else some pass would pay, in some runs, for pages that libc gave back.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  benchmark::Initialize(&Count, Values, [] { outs() << Usage; });
+  const ArrayRef<const char *> Arguments(Values + 1, Count - 1);
   const StringRef Mode = Arguments.empty() ? "" : Arguments.front();
   if (Mode == "--shape") {
     OrExit(printShape(Arguments.drop_front()));

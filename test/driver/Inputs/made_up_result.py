@@ -11,7 +11,7 @@ random.seed(sys.argv[1])
 TIMES = {"read": 500, "translate": 200, "select": 150, "allocate": 300, "encode": 60}
 rows = []
 for name in ("first", "second"):
-    for _ in range(12):
+    for _ in range(48):
         speed = float(sys.argv[2]) * random.uniform(1, 1.1)
         times = {key: time * speed * random.gauss(1.05 if key in sys.argv else 1, 0.01)
                  for key, time in TIMES.items()}
