@@ -2,7 +2,7 @@
 
 def : LoopOtherwise;
 
-// No other lane can see private memory.
+// No other lane can see private memory. Where one can, the atomic has become a flat one.
 def : Plain<["private"]>;
 
 // A 64-bit flat atomic on a private address is dropped silently, unless that is global.

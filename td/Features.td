@@ -69,6 +69,7 @@ def ExtendedImages : Feature<"gathers, and samples with modifiers">;
 def AddressTail : Feature<"the last of an image instruction's separate addresses may be a tuple">;
 def OnlySeparateAddresses : Feature<"an image instruction cannot take all its addresses as one tuple">;
 def CompressedExports : Feature<"exports of two 16-bit values in each register">;
+def SharedScratch : Feature<"other lanes can reach a lane's private memory by its flat address">;
 def ScratchWithoutAddress : Feature<"a scratch access may have no address register">;
 def ScratchWithBothAddresses : Feature<"a scratch access may add a scalar and a vector address">;
 

@@ -251,6 +251,13 @@ Error expandAtomic(Instruction &I, const Target &Machine) {
     return Error::success();
   if (Error Problem = checkAccess(I, Machine))
     return Problem;
+  if (Use &Address = I.getOperandUse(addressOperand(I));
+      Machine.has(Feature::SharedScratch) &&
+      parseScope(scopeName(I)) != Scope::Thread &&
+      Address->getType()->getPointerAddressSpace() == addrspace::Private) {
+    IrBuilder B(&I);
+    Address.set(B.CreateAddrSpaceCast(Address, B.getPtrTy(addrspace::Flat)));
+  }
   if (isa<LoadInst, StoreInst>(I))
     return Error::success();
 
