@@ -3,7 +3,8 @@
 
 //===-- Processors ---------------------------------------------------------===//
 
-def Cdna5 : Design<Rdna4, Gfx1250, add = [OnlyWave32, SupportsXnack, SupportsSramEcc, Clusters, CooperativeAtomics],
+def Cdna5 : Design<Rdna4, Gfx1250, add = [OnlyWave32, SupportsXnack, SupportsSramEcc, Clusters, CooperativeAtomics,
+                                          SharedScratch],
     remove = [Graphics, Images, ExtendedImages, MsaaLoads, RayTracing, WorkgroupProcessors,
               ShortProgramCounter, SgprReadFault],
     limits = [Is<VgprFile, 512>, Is<VgprGranule, 8>, Is<VgprCountGranule, 8>, Is<TupleAlignment, 2>,

@@ -17,7 +17,11 @@ SWAP = re.compile(r"\w+_(cmpswap|cmpst)")
 NATIVE = {"memory": re.compile(r"(global|flat|buffer)_atomic_"),
           "LDS": re.compile(r"ds_(?!read|write|load|store_b|b?permute|swizzle)")}
 # llc takes these for native, and then finds no instruction.
-LLC_CANNOT_SELECT = re.compile(r"usub_sat\.i32\.((flat|lds) gfx(10-?3|11)|flat gfx12)")
+LLC_CANNOT_SELECT = re.compile(
+    r"usub_sat\.i32\.((flat|lds) gfx(10-?3|11)|flat gfx12)"
+    # It makes private atomics flat, and then does not expand them.
+    r"|(\w+\.(i8|i16|half|bfloat)|(cmpxchg|nand|usub_sat|fsub|fm(in|ax)imum)\.\w+|usub_cond\.i64"
+    r"|fm(in|ax)\.v2\w+)\.private gfx125")
 
 
 def hint_sets(kind: Type, space: str) -> list[tuple[str, ...]]:

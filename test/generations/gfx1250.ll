@@ -97,3 +97,17 @@ define amdgpu_kernel void @far() "amdgpu-flat-work-group-size"="1,32" "amdgpu-nu
   %pair = call i64 asm sideeffect "", "={v[324:325]},~{v256}"()
   ret void
 }
+
+; Another lane adds to the first one's private variable at the same time.
+; CHECK-LABEL: shared_private:
+; CHECK: flat_atomic_add_u32
+; CHECK: flat_atomic_add_u32
+define amdgpu_kernel void @shared_private(ptr addrspace(1) %published) {
+  %own = alloca i32, addrspace(5)
+  %flat = addrspacecast ptr addrspace(5) %own to ptr
+  store atomic ptr %flat, ptr addrspace(1) %published release, align 8
+  %a = atomicrmw add ptr %flat, i32 1 syncscope("workgroup") monotonic
+  %other = load atomic ptr, ptr addrspace(1) %published acquire, align 8
+  %b = atomicrmw add ptr %other, i32 1 syncscope("workgroup") monotonic
+  ret void
+}
