@@ -100,7 +100,7 @@ def : Reaches<PrivateMemory, CheckedStackRoute>, Provided<[Gfx8]>;
 def SMEM_Register_Gfx8 : Encoding<Smem, 8,
     [SmemHead, Code<VAddr, 32, 7, [Sgpr]>, Unsigned<Offset, 0, 0, OffsetText>, SmemPolicy]>, Provided<[Gfx8]>;
 def : Withdraw<Gfx8, [SMEM_Register]>;
-def OneOffsetRoute : Route<i32, !filter(form, ScalarBufferRoute.Forms, !ne(form.Bytes, 12)),
+def OneOffsetRoute : Route<i32, !filter(form, ScalarBufferRoute.Forms, !and(!ge(form.Bytes, 4), !ne(form.Bytes, 12))),
                            ScalarBufferRoute.Modes> {
   let Offsets = ZeroBase;
   let OffsetUnit = 4;

@@ -63,7 +63,7 @@ class AccessCase(Case):
         if self.space == 0:
             flat = builder.define("addrspacecast ptr addrspace(1) %out to ptr")
             return unknown(builder, flat, "ptr", "s")
-        return "@tile" if self.space == 3 else "%out"
+        return {2: "@gds", 3: "@tile"}.get(self.space, "%out")
 
     def address(self, builder: Builder, base: str, kind: str) -> str:
         """Return it without the offset."""
@@ -202,7 +202,9 @@ def targets_of(claims: Claims, chosen: Fields) -> list[Target]:
     names = [
         name
         for name in claims.processors
-        if holds(chosen, name) and not any(holds(each, name) for each in later)
+        if holds(chosen, name)
+        and not any(holds(each, name) for each in later)
+        and (chosen["Memory"] != "GdsMemory" or "GlobalDataShare" in claims.processors[name]["has"])
     ]
     features = "".join(f":{modes[name]}{off}" for name, off in settings.items() if modes[name])
     return [Target(each.name + features) for each in claims.targets(names)]

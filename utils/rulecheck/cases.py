@@ -13,6 +13,7 @@ PARAMETERS = ("ptr addrspace(4) noalias %in", "ptr addrspace(1) noalias %out")
 TILE_BYTES = 16384
 HEAD = f"""target triple = "{TRIPLE}"
 @tile = addrspace(3) global [{TILE_BYTES} x i8] poison, align 256
+@gds = internal addrspace(2) global [8192 x i8] poison, align 16
 """
 # LLVM declares only its own intrinsics by itself. By name, those that kernels have called.
 DECLARATIONS: dict[str, str] = {}

@@ -32,7 +32,8 @@ OF_CONSTANTS = re.compile(r"s_cmp\w+ -?\d+, -?\d+$|s_cselect\w+ r, (-?\d+), \1$"
 # llc leaves a wave to end while the answer to a message is still on its way.
 AWAITS_ANSWER = {"s_wait_kmcnt 0x0"}
 PACING = re.compile(
-    r"v_nop|s_(nop 0$|delay_alu|code_end|clause|wait_alu|waitcnt_depctr|set_inst|inst_prefetch)"
+    r"v_nop|s_(nop 0$|set_vgpr_msb 0$)"
+    r"|s_(delay_alu|code_end|clause|wait_alu|waitcnt_depctr|set_inst|inst_prefetch)"
 )
 
 
