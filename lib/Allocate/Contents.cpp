@@ -28,10 +28,16 @@ void RegisterContents::enterBlock(uint32_t Index) {
 }
 
 /// A block may start by gathering its lanes.
-void RegisterContents::noteWriteOfExec() {
+void RegisterContents::noteWriteOfExec(const Inst &I) {
+  const Target &Machine = MF.Machine;
+  const bool Narrows = Machine.info(I.Op).RunsOn == Unit::VALU ||
+                       (is_contained({Machine.opcode(Job::MaskAnd),
+                                      Machine.opcode(Job::MaskAndNot)},
+                                     I.Op) &&
+                        is_contained(I.uses(), Machine.exec()));
   if (HasModes)
     VectorsForgotten = Now;
-  else if (Now != BlockStart + 1)
+  else if (Narrows || Now != BlockStart + 1)
     HasOtherLanes = true;
 }
 
@@ -43,7 +49,7 @@ void RegisterContents::noteWrites(const Inst &I) {
   if (I.Op == Opcode::INLINE_ASM || MF.Machine.info(I.Op).is(trait::IsCall))
     Forgotten = Now;
   else if (MF.writesExec(I))
-    noteWriteOfExec();
+    noteWriteOfExec(I);
 }
 
 bool RegisterContents::holds(Operand To, Operand From) const {

@@ -27,7 +27,7 @@ private:
   };
 
   bool holds(Operand To, Operand From) const;
-  void noteWriteOfExec();
+  void noteWriteOfExec(const Inst &I);
 
   const MachineFunction &MF;
   std::array<Content, RegisterSet().size()> Contents;

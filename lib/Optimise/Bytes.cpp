@@ -233,6 +233,7 @@ void ByteCombiner::findDotProducts(Ref Root) {
     const auto [A, B] = FactorsOf(Term);
     if (A.Width != B.Width || A.First != B.First ||
         !is_contained({4U, 8U, 16U}, A.Width) || A.First % A.Width ||
+        dotProductOf(A, B) == Op::nothing ||
         !Rules.supports(dotProductOf(A, B)))
       continue;
     Products &Own =

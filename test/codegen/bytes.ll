@@ -98,3 +98,21 @@ define amdgpu_kernel void @stores(i32 %n, ptr addrspace(1) %out) {
   store i8 2, ptr addrspace(1) %at7
   ret void
 }
+
+; No instruction multiplies halves of mixed signs.
+; LAUNCH: mixed_halves grid=1 block=2
+; IN: i32 0xffff0002 0x00030004
+; INOUT: i32 0x00050003 0xffff0001 -> 1 196609
+define amdgpu_kernel void @mixed_halves(ptr addrspace(1) %q, ptr addrspace(1) %p) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %pa = getelementptr i32, ptr addrspace(1) %p, i32 %id
+  %pb = getelementptr i32, ptr addrspace(1) %q, i32 %id
+  %a = load <2 x i16>, ptr addrspace(1) %pa
+  %b = load <2 x i16>, ptr addrspace(1) %pb
+  %x = zext <2 x i16> %a to <2 x i32>
+  %y = sext <2 x i16> %b to <2 x i32>
+  %m = mul <2 x i32> %x, %y
+  %s = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %m)
+  store i32 %s, ptr addrspace(1) %pa
+  ret void
+}
