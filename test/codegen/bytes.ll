@@ -100,6 +100,8 @@ define amdgpu_kernel void @stores(i32 %n, ptr addrspace(1) %out) {
 }
 
 ; No instruction multiplies halves of mixed signs.
+; CHECK-LABEL: mixed_halves:
+; CHECK-NOT: v_dot
 ; LAUNCH: mixed_halves grid=1 block=2
 ; IN: i32 0xffff0002 0x00030004
 ; INOUT: i32 0x00050003 0xffff0001 -> 1 196609
