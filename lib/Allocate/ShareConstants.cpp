@@ -93,7 +93,8 @@ void shareConstants(MachineFunction &MF) {
   std::vector<Fate> Fates(MF.Registers.size());
   for (const Candidate &Each : Candidates) {
     const Operand First = Each.Copies.front().Register;
-    if ((Spare -= First.Size) < 0)
+    Spare -= First.Size;
+    if (Spare < 0)
       break;
     for (const HeldConstant &Copy : Each.Copies.drop_front())
       Fates[Copy.Register.Value] = {First.Value};

@@ -28,11 +28,11 @@ static std::string macrosIn(StringRef Text, MCContext &Context) {
     if (!Macro || !Seen.insert(Name).second)
       continue;
     // Its name and body are parts of the text that defined it.
-    Macros +=
-        (Directive + " " +
-         StringRef(Macro->Name.data(), Macro->Body.end() - Macro->Name.data()) +
-         "\n.endm\n")
-            .str();
+    Macros += (Directive + " " +
+               StringRef(Macro->Name.begin(),
+                         Macro->Body.end() - Macro->Name.begin()) +
+               "\n.endm\n")
+                  .str();
   }
   return Macros;
 }

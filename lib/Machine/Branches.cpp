@@ -80,10 +80,11 @@ bool BranchSimplifier::isHarmless(const Inst &I) const {
 bool BranchSimplifier::isShortSkip(uint32_t From, uint32_t To) const {
   unsigned Count = 0;
   for (From = NextCode[From]; From < To; From = NextCode[From + 1])
-    for (const Inst *I : MF.Blocks[From].Insts)
-      if ((Count += I->Memory.Spaces ? IdleAccess : 1) > ShortSkip ||
-          !isHarmless(*I))
+    for (const Inst *I : MF.Blocks[From].Insts) {
+      Count += I->Memory.Spaces ? IdleAccess : 1;
+      if (Count > ShortSkip || !isHarmless(*I))
         return false;
+    }
   return From == NextCode[To];
 }
 

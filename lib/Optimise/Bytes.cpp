@@ -130,8 +130,8 @@ Bytes ByteCombiner::bytesOf(Ref Value, unsigned Depth, bool Dies) {
   Dying.truncate(Before);
   const Facts Known = G[Value].Known;
   Bytes Own;
-  for (uint8_t Index = Known.TrailingZeros / 8;
-       Index < 4 - Known.LeadingZeros / 8; ++Index)
+  const uint8_t End = 4 - Known.LeadingZeros / 8;
+  for (uint8_t Index = Known.TrailingZeros / 8; Index < End; ++Index)
     Own[Index] = {Value, Index};
   return Own;
 }
