@@ -27,11 +27,11 @@ OF_THE_CODE = re.compile(r"next_free|reserve_|accum_offset|inst_pref|private_seg
                          r"|[sva]gpr_count|spill_count")
 SUITES = [
     ["execute.py", str(TESTS / "generations/launch.ll")],
-    ["operations.py", "--every", "20"],
-    ["random_programs.py", "--seeds", "20"],
-    ["signatures.py", "--seeds", "4"],
-    ["memory_model.py", "--every", "4"],
-    ["atomics_matrix.py", "--every", "40"],
+    ["operations.py", "--brief", "--every", "20"],
+    ["random_programs.py", "--brief", "--seeds", "20"],
+    ["signatures.py", "--brief", "--seeds", "4"],
+    ["memory_model.py", "--brief", "--every", "4"],
+    ["atomics_matrix.py", "--brief", "--every", "40"],
 ]
 
 
@@ -81,7 +81,7 @@ def intrinsics(options: argparse.Namespace) -> Iterator[str]:
 
 def suites(options: argparse.Namespace) -> Iterator[str]:
     for script, *arguments in SUITES:
-        done = run(sys.executable, TESTS / "execution" / script, *arguments, "--brief", "--mcpu",
+        done = run(sys.executable, TESTS / "execution" / script, *arguments, "--mcpu",
                    options.processor, "--compiler", options.compiler)
         if done.returncode:
             yield from (f"{script}: {line}" for line in (done.stdout + done.stderr).splitlines())

@@ -16,6 +16,8 @@ from harness.llvm_library import Gfxgen
 from harness.suite import positive
 from harness.toolchain import ROOT, run
 
+# The other processors add no intrinsic to the list.
+PROCESSORS = "gfx803,gfx810,gfx942,gfx1010,gfx1100,gfx1201,gfx1250"
 HEAD = """# Intrinsics that llc compiles and gfxgen refuses
 
 `utils/list_unsupported.py` writes this page, and `test/intrinsics/unsupported.test` checks it.
@@ -50,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR")
     parser.add_argument("-j", "--jobs", type=positive, default=1)
-    parser.add_argument("--mcpu", default="gfx803,gfx942,gfx1100,gfx1201,gfx1250", metavar="LIST")
+    parser.add_argument("--mcpu", default=PROCESSORS, metavar="LIST")
     parser.add_argument(
         "--instructions", action="store_true", help="print docs/unsupported-instructions.md instead"
     )
