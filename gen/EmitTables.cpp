@@ -126,14 +126,22 @@ std::string TableWriter::addProcessor(const Processor &P) {
 
 std::string TableWriter::addFormat(const Record *Def) {
   std::vector<std::string> Rows;
-  for (const Record *Piece : Def->getValueAsListOfDefs("Pieces"))
+  std::vector<StringRef> AtZero;
+  for (const Record *Piece : Def->getValueAsListOfDefs("Pieces")) {
+    if (Piece->getValueAsInt("Min") <= 0 && Piece->getValueAsInt("Max") >= 0)
+      AtZero.push_back(Piece->getValueAsString("Text"));
     Rows.push_back(braces(
         intern(Piece->getValueAsString("Text")), Piece->getValueAsInt("Min"),
         Piece->getValueAsInt("Max"), uint32_t(Piece->getValueAsInt("Tested")),
         uint32_t(Piece->getValueAsInt("Shown")), Piece->getValueAsInt("Add")));
+  }
+  if (AtZero.size() != 1)
+    AtZero.push_back(
+        Def->getValueAsString(AtZero.empty() ? "Otherwise" : "Separator"));
   unsigned Separator = intern(Def->getValueAsString("Separator"));
   return braces(Separator, intern(Def->getValueAsString("Otherwise")),
-                Pieces.add(Rows), Rows.size(), Def->getValueAsBit("IsClosed"));
+                Pieces.add(Rows), Rows.size(), Def->getValueAsBit("IsClosed"),
+                all_of(AtZero, std::mem_fn(&StringRef::empty)));
 }
 
 std::string TableWriter::addRegister(const Record *Def) {

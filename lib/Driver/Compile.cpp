@@ -6,6 +6,7 @@
 #include "Allocate/Schedule.h"
 #include "Driver/CallOrder.h"
 #include "Driver/Passes.h"
+#include "Driver/ReadModule.h"
 #include "Driver/Requests.h"
 #include "Emit/Contents.h"
 #include "Emit/Encode.h"
@@ -34,9 +35,8 @@ Error checkModule(Module &M) {
   if (!Name.isAMDGCN())
     return createStringError("the module is for '" + Name.str() +
                              "', and not for amdgcn");
-  if (const std::string Layout = Name.computeDataLayout();
-      M.getDataLayoutStr() != Layout)
-    M.setDataLayout(Layout);
+  if (M.getDataLayoutStr() != targetLayout().getStringRepresentation())
+    M.setDataLayout(targetLayout());
   if (!M.ifunc_empty())
     return createStringError("the ifunc '" + M.ifunc_begin()->getName() +
                              "' is not supported");

@@ -76,15 +76,23 @@ Error inBitcode(MemoryBufferRef Input, Error Cause) {
       ": cannot read the bitcode: " + toString(std::move(Cause)));
 }
 
-/// The verifier looks for dozens of attributes by name at each call that has
-/// any. While this lives, a call of an intrinsic is without its function
-/// attributes if it has no others, and the verifier sees the same at another.
+/// The verifier looks for dozens of function attributes by name wherever there
+/// is one. While this lives, a call of an intrinsic is without them if it has
+/// no others, and the verifier sees the same at another. The declaration's are
+/// LLVM's own, and only `convergent` among them can make a call invalid.
 class WithoutRepeatedAttributes {
 public:
   explicit WithoutRepeatedAttributes(Module &M) {
     for (Function &F : M) {
       if (!F.getIntrinsicID())
         continue;
+      if (F.isDeclaration() && !F.isConvergent()) {
+        const AttributeList Own = F.getAttributes();
+        OfDeclarations.emplace_back(&F, Own);
+        F.setAttributes(Own.getNumAttrSets() == 1
+                            ? AttributeList()
+                            : Own.removeFnAttributes(M.getContext()));
+      }
       AttributeList Seen;
       for (const Use &Each : F.uses()) {
         auto *Call = dyn_cast<CallInst>(Each.getUser());
@@ -92,25 +100,31 @@ public:
             Call->getAttributes().getNumAttrSets() != 1 ||
             std::exchange(Seen, Call->getAttributes()) != Call->getAttributes())
           continue;
-        Removed.emplace_back(Call, Seen);
+        OfCalls.emplace_back(Call, Seen);
         Call->setAttributes({});
       }
     }
   }
   WithoutRepeatedAttributes(const WithoutRepeatedAttributes &) = delete;
   ~WithoutRepeatedAttributes() {
-    for (auto [Call, Attributes] : Removed)
+    for (auto [Call, Attributes] : OfCalls)
       Call->setAttributes(Attributes);
+    for (auto [F, Attributes] : OfDeclarations)
+      F->setAttributes(Attributes);
   }
 
 private:
-  SmallVector<std::pair<CallInst *, AttributeList>, 64> Removed;
+  SmallVector<std::pair<CallInst *, AttributeList>, 64> OfCalls;
+  SmallVector<std::pair<Function *, AttributeList>, 16> OfDeclarations;
 };
 
 /// The bitcode reader has checked the tags for type-based alias analysis, and
 /// no pass reads them. They are the only metadata of most accesses, and the
 /// verifier looks for twenty kinds at each instruction that has any.
 void dropTypeTags(Module &M) {
+  // Graphics drivers write none.
+  if (M.getTargetTriple().getOS() != Triple::AMDHSA)
+    return;
   for (Function &F : M)
     for (Instruction &I : instructions(F))
       if (I.hasMetadataOtherThanDebugLoc())
@@ -138,9 +152,18 @@ Error verify(Module &M) {
 
 } // namespace
 
+const DataLayout &targetLayout() {
+  // Never destroyed, since a host's threads may compile while it exits.
+  static const auto *Layout =
+      new DataLayout(Triple("amdgcn").computeDataLayout());
+  return *Layout;
+}
+
 Expected<std::unique_ptr<Module>>
 openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
   takeOverVerification();
+  const bool IsBitcode =
+      identify_magic(Input.getBuffer()) == file_magic::bitcode;
   Triple Chosen;
   const auto LayoutFor = [&](StringRef Own,
                              StringRef) -> std::optional<std::string> {
@@ -149,11 +172,12 @@ openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
                                  : Triple(Own);
     if (!Chosen.isAMDGCN())
       return std::nullopt;
-    return Chosen.computeDataLayout();
+    // Only the bodies in bitcode need it, and they are read later.
+    return IsBitcode ? "" : targetLayout().getStringRepresentation();
   };
 
   std::unique_ptr<Module> M;
-  if (identify_magic(Input.getBuffer()) != file_magic::bitcode) {
+  if (!IsBitcode) {
     if (Error Failure = parseText(Input, LayoutFor, Context).moveInto(M))
       return Failure;
   } else if (Error Failure = checkProducer(Input)) {
@@ -163,6 +187,8 @@ openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
     return inBitcode(Input, std::move(Failure));
   }
   M->setTargetTriple(Chosen);
+  if (IsBitcode && Chosen.isAMDGCN())
+    M->setDataLayout(targetLayout());
   if (getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION &&
       M->getNamedMetadata("llvm.dbg.cu"))
     StripDebugInfo(*M);

@@ -9,6 +9,7 @@
 #include <memory>
 
 namespace llvm {
+class DataLayout;
 class LLVMContext;
 class Module;
 } // namespace llvm
@@ -27,6 +28,9 @@ readModule(llvm::MemoryBufferRef Input, llvm::StringRef Triple,
 llvm::Expected<std::unique_ptr<llvm::Module>>
 openModule(llvm::MemoryBufferRef Input, llvm::StringRef Triple,
            llvm::LLVMContext &Context);
+
+/// That of amdgcn, which replaces a module's own.
+const llvm::DataLayout &targetLayout();
 
 } // namespace gfxgen
 

@@ -9,7 +9,6 @@
 #include "Machine/Syntax.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MathExtras.h"
@@ -145,11 +144,15 @@ void Encoder::endLine(ArrayRef<uint32_t> Listed) {
   if (Text == TextKind::Listing) {
     OS << " ;";
     for (const uint32_t Word : Listed) {
-      // Built in a register, since a wide load would wait for narrow stores.
-      uint64_t Digits = 0;
-      for (unsigned Index = 0; Index != 8; ++Index)
-        Digits = Digits << 8 | hexdigit(Word >> 4 * Index & 15);
-      const support::ulittle64_t Bytes(Digits);
+      // All eight digits at once: a nibble to each byte, then its character.
+      constexpr uint64_t Ones = 0x0101010101010101;
+      uint64_t Nibbles = Word;
+      Nibbles = (Nibbles | Nibbles << 16) & 0x0000ffff0000ffff;
+      Nibbles = (Nibbles | Nibbles << 8) & 0x00ff00ff00ff00ff;
+      Nibbles = (Nibbles | Nibbles << 4) & 15 * Ones;
+      const uint64_t IsLetter = (Nibbles + 6 * Ones) >> 4 & Ones;
+      const support::ubig64_t Bytes(Nibbles + '0' * Ones +
+                                    ('A' - '9' - 1) * IsLetter);
       OS << ' ' << StringRef(reinterpret_cast<const char *>(&Bytes), 8);
     }
   }

@@ -10,12 +10,7 @@ namespace gfxgen {
 
 Scoreboard::Scoreboard(const Target &T, uint64_t Used)
     : Gap(reg::A0 - reg::V0 - T.limits().AddressableVgprs), Used(Used),
-      Channels(bit_width(Used)),
-      Times(size_t(popcount(Used)) * placeOf(NumSlots)) {
-  Time *Next = Times.data();
-  for (unsigned Index : Members(Used))
-    Channels[Index].Due = std::exchange(Next, Next + placeOf(NumSlots));
-}
+      Channels(bit_width(Used)) {}
 
 void Scoreboard::inherit(unsigned Index, unsigned From, unsigned Ticks) {
   for (size_t At = 0, End = Opened.size(); At != End; ++At) {

@@ -48,6 +48,8 @@ public:
   /// open.
   unsigned remaining(unsigned Index, unsigned First, unsigned Count) const {
     const Channel &C = Channels[Index];
+    if (C.Latest <= C.Floor)
+      return 0;
     Time Last = 0;
     for (unsigned At = placeOf(First), End = placeOf(First + Count); At < End;
          ++At)
@@ -62,6 +64,8 @@ public:
   /// Opens a slot for at least that many ticks.
   void open(unsigned Index, unsigned Slot, unsigned Ticks) {
     Channel &C = Channels[Index];
+    if (C.Due.empty())
+      C.Due.resize(placeOf(NumSlots));
     Time &Due = C.Due[placeOf(Slot)];
     if (Due <= C.BlockStart)
       Opened.push_back(Index * KeyStride + Slot);
@@ -83,7 +87,8 @@ public:
       closeAll(Index);
   }
   void closeSlot(unsigned Index, unsigned Slot) {
-    Channels[Index].Due[placeOf(Slot)] = 0;
+    if (Channel &C = Channels[Index]; !C.Due.empty())
+      C.Due[placeOf(Slot)] = 0;
   }
   void closeAll(unsigned Index) {
     Channel &C = Channels[Index];
@@ -102,7 +107,7 @@ public:
 private:
   using Time = uint64_t;
   struct Channel {
-    Time *Due = nullptr;
+    std::vector<Time> Due; ///< Empty until a slot is opened.
     Time Clock = 0, Floor = 0, Latest = 0, BlockStart = 0;
 
     unsigned remaining(Time When) const {
@@ -127,7 +132,6 @@ private:
   unsigned Gap;
   uint64_t Used, Live = 0;
   llvm::SmallVector<Channel, 16> Channels;
-  std::vector<Time> Times;
   llvm::SmallVector<uint32_t, 64> Opened; ///< Since the block began.
 };
 

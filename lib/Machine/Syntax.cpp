@@ -11,25 +11,58 @@ using namespace llvm;
 namespace gfxgen {
 namespace {
 
-/// For a few characters, this is faster than measuring and copying them.
-void printShort(raw_ostream &OS, const char *Text) {
-  for (; *Text; ++Text)
-    OS << *Text;
-}
+/// Gathers the many short pieces of a line, for each of which a stream would
+/// check its room and call memcpy.
+class LineWriter {
+public:
+  explicit LineWriter(raw_ostream &OS) : OS(OS) {}
+  LineWriter(const LineWriter &) = delete;
+  ~LineWriter() { flush(); }
 
-/// A stream's own operator takes several times as long.
-template <int Base = 10> void printNumber(raw_ostream &OS, auto Value) {
-  char Digits[12];
-  *std::to_chars(Digits, std::end(Digits) - 1, Value, Base).ptr = 0;
-  printShort(OS, Digits);
-}
+  raw_ostream &flush() { return OS.write(Bytes, std::exchange(Size, 0)); }
+  LineWriter &operator<<(char C) {
+    *reserve() = C;
+    ++Size;
+    return *this;
+  }
+  LineWriter &operator<<(const char *Text) {
+    for (; *Text; ++Text)
+      *this << *Text;
+    return *this;
+  }
+  template <int Base = 10> void number(auto Value) {
+    char *Next = reserve();
+    Size = std::to_chars(Next, Next + LongestPiece, Value, Base).ptr - Bytes;
+  }
+  /// The length of a register's number cannot be predicted, so do not branch.
+  void index(unsigned Value) {
+    if (Value > 99)
+      return number(Value);
+    char *Next = reserve();
+    Next[0] = char('0' + Value / 10);
+    Next[Value > 9] = char('0' + Value % 10);
+    Size += 1 + (Value > 9);
+  }
 
-void printHex(raw_ostream &OS, uint32_t Value) {
-  printNumber<16>(OS << "0x", Value);
+private:
+  static constexpr size_t Room = 128, LongestPiece = 12;
+  char *reserve() {
+    if (Size > Room)
+      flush();
+    return Bytes + Size;
+  }
+
+  raw_ostream &OS;
+  size_t Size = 0;
+  char Bytes[Room + LongestPiece];
+};
+
+void printHex(LineWriter &OS, uint32_t Value) {
+  (OS << "0x").number<16>(Value);
 }
 
 /// Writes Template with Value in place of "{}", "{x}" or "{8}".
-void fill(raw_ostream &OS, const char *Template, int32_t Value) {
+void fill(LineWriter &OS, const char *Template, int32_t Value) {
   for (; *Template; ++Template) {
     if (*Template != '{') {
       OS << *Template;
@@ -37,18 +70,20 @@ void fill(raw_ostream &OS, const char *Template, int32_t Value) {
       printHex(OS, Value);
       ++Template;
     } else if (*Template == '8') {
-      OS << format_hex_no_prefix(uint32_t(Value), 8);
+      OS.flush() << format_hex_no_prefix(uint32_t(Value), 8);
       ++Template;
     } else {
-      printNumber(OS, Value);
+      OS.number(Value);
     }
   }
 }
 
 /// Calls Begin first, unless the format has no text for that value.
-void printFormatted(raw_ostream &OS, unsigned Index, uint32_t Value,
+void printFormatted(LineWriter &OS, unsigned Index, uint32_t Value,
                     auto Begin) {
   const NumberFormat &Format = tables::Formats[Index];
+  if (!Value && Format.IsSilentAtZero)
+    return;
   bool Matched = false, Begun = false;
   const auto Print = [&](uint32_t Text, int32_t Number) {
     if (!tables::Strings[Text])
@@ -68,12 +103,31 @@ void printFormatted(raw_ostream &OS, unsigned Index, uint32_t Value,
     Print(Format.Otherwise, Value);
 }
 
+void writeRegister(LineWriter &OS, unsigned Number, unsigned Size) {
+  const RegisterInfo *Reg = findRegister(Number);
+  if (!Reg) {
+    OS.flush() << "<register " << Number << '>';
+    return;
+  }
+  unsigned First = Number - Reg->Number;
+  OS << tables::Strings + Reg->NameOffset;
+  if (!Reg->IsFile) {
+    OS << (Size >= Reg->Size ? "" : First ? "_hi" : "_lo");
+  } else if (Size == 1) {
+    OS.index(First);
+  } else {
+    (OS << '[').index(First);
+    (OS << ':').index(First + Size - 1);
+    OS << ']';
+  }
+}
+
 /// Assembly names a register within its page.
-void printInPage(raw_ostream &OS, unsigned Number, unsigned Size) {
+void printInPage(LineWriter &OS, unsigned Number, unsigned Size) {
   if (Number < reg::V0 + hw::VgprsInPage || Number >= reg::A0)
-    return printRegister(OS, Number, Size);
-  printRegister(OS, reg::V0 + (Number - reg::V0) % hw::VgprsInPage, Size);
-  printRegister(OS << " /*", Number, Size);
+    return writeRegister(OS, Number, Size);
+  writeRegister(OS, reg::V0 + (Number - reg::V0) % hw::VgprsInPage, Size);
+  writeRegister(OS << " /*", Number, Size);
   OS << "*/";
 }
 
@@ -90,8 +144,12 @@ private:
   void printGroup(std::span<const Field> Group);
   void printOperand(unsigned Index);
   void printValue(unsigned Index);
+  void printReference(Operand Op) {
+    OS.flush();
+    PrintReference(Op);
+  }
 
-  raw_ostream &OS;
+  LineWriter OS;
   const Match &M;
   ReferencePrinter PrintReference;
   bool AfterOperand = false;
@@ -112,7 +170,7 @@ void InstPrinter::printValue(unsigned Index) {
   if (Op.isPhys())
     printInPage(OS, Op.Value, M.Info->is(trait::IndexedByM0) ? 1 : Op.Size);
   else if (!Op.isImm())
-    PrintReference(Op);
+    printReference(Op);
   else if (Code == MatchedOperand::LiteralCode)
     printHex(OS, literalBits(Op, M.Info->operand(Index).Type));
   else if (const auto *Float =
@@ -120,11 +178,13 @@ void InstPrinter::printValue(unsigned Index) {
            Float != std::end(InlineFloats))
     OS << Float->Text;
   else
-    printNumber(OS, int16_t(Op.Value));
+    OS.number(int16_t(Op.Value));
 }
 
 void InstPrinter::printOperand(unsigned Index) {
   Operand Op = M.Operands[Index].Op;
+  if (!Op.Mods && !M.Chosen->NamesHalves)
+    return printValue(Index);
   // Modifiers that the form prints in lists do not go around the operand.
   unsigned Mods = Op.Mods;
   if (Mods)
@@ -155,9 +215,9 @@ void InstPrinter::printField(const Field &F) {
   if (F.Kind == FieldKind::Distance) {
     separate(F.Layout);
     if (Operand Op = M.Operands[F.Operand].Op; Op.isImm())
-      OS << Op.Value;
+      OS.number(Op.Value);
     else
-      PrintReference(Op);
+      printReference(Op);
     return;
   }
   uint32_t Value = M.valueOf(F);
@@ -173,7 +233,9 @@ void InstPrinter::printList(std::span<const Field> List) {
     return;
   printFormatted(OS << ' ', List.front().Format, 0, [] {});
   OS << ":[";
-  interleave(List, OS, [&](const Field &F) { OS << M.valueOf(F); }, ",");
+  interleave(
+      List, [&](const Field &F) { OS.number(M.valueOf(F)); },
+      [&] { OS << ','; });
   OS << ']';
 }
 
@@ -183,13 +245,13 @@ void InstPrinter::printGroup(std::span<const Field> Group) {
   });
   separate(FieldLayout::Grouped);
   OS << (Count > 1 ? "[" : "");
-  interleaveComma(Group.first(Count), OS,
-                  [&](const Field &F) { printOperand(F.Operand); });
+  interleave(
+      Group.first(Count), [&](const Field &F) { printOperand(F.Operand); },
+      [&] { OS << ", "; });
   OS << (Count > 1 ? "]" : "");
 }
 
 void InstPrinter::print() {
-  OS << M.Chosen->mnemonic();
   std::span<const Field> Rest = M.Chosen->fields();
   while (!Rest.empty()) {
     const Field &F = Rest.front();
@@ -213,26 +275,12 @@ void InstPrinter::print() {
 
 void printAssembly(raw_ostream &OS, const Match &M,
                    ReferencePrinter PrintReference) {
-  InstPrinter(OS, M, PrintReference).print();
+  InstPrinter(OS << M.Chosen->mnemonic(), M, PrintReference).print();
 }
 
 void printRegister(raw_ostream &OS, unsigned Number, unsigned Size) {
-  const RegisterInfo *Reg = findRegister(Number);
-  if (!Reg) {
-    OS << "<register " << Number << '>';
-    return;
-  }
-  unsigned First = Number - Reg->Number;
-  printShort(OS, tables::Strings + Reg->NameOffset);
-  if (!Reg->IsFile) {
-    OS << (Size >= Reg->Size ? "" : First ? "_hi" : "_lo");
-  } else if (Size == 1) {
-    printNumber(OS, First);
-  } else {
-    printNumber(OS << '[', First);
-    printNumber(OS << ':', First + Size - 1);
-    OS << ']';
-  }
+  LineWriter Line(OS);
+  writeRegister(Line, Number, Size);
 }
 
 void printSymbol(raw_ostream &OS, StringRef Name) {

@@ -97,6 +97,7 @@ struct NumberFormat {
   uint32_t Separator, Otherwise;
   uint16_t FirstPiece, NumPieces;
   bool IsClosed; ///< A value that no piece names is illegal.
+  bool IsSilentAtZero;
 
   std::span<const FormatPiece> pieces() const {
     return {tables::Pieces + FirstPiece, NumPieces};

@@ -44,6 +44,9 @@ def build(program: Program, calls: list[Call], pairing: tuple[Path, Path], conve
 
 
 def llc_calls_wrongly(call: Call, convention: str, target: Target) -> bool:
+    # It allows an unknown callee more scalar registers than these have, and refuses its own sum.
+    if target.processor.startswith(("gfx802", "gfx805")):
+        return True
     if convention == "amdgpu_gfx":  # It passes a byval pointer as it is, without making a copy.
         return call.overwrites_byval
     # Where s0-s3 hold the stack descriptor, it puts inreg arguments where its callee does not look.

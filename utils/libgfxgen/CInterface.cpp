@@ -3,8 +3,8 @@
 #include "Driver/CommandLine.h"
 #include "Driver/Compile.h"
 #include "Driver/ReadModule.h"
+#include "KeptContext.h"
 
-#include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -20,21 +20,15 @@ struct OwningResult : GfxgenResult {
   std::vector<const char *> WarningViews;
 };
 
-/// LLVM's own handler would print the warnings of its readers.
-struct Silence : DiagnosticHandler {
-  bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
-};
-
-/// Making a context and its common types and attributes is a large part of a
-/// small module's time, so a thread keeps one. It only ever grows, and is
-/// dropped when it has read enough, or a module that failed.
-struct KeptContext {
-  static constexpr size_t MaxBytes = 1 << 20;
-  KeptContext() { Context.setDiagnosticHandler(std::make_unique<Silence>()); }
-
-  LLVMContext Context;
-  size_t BytesRead = 0;
-};
+Expected<CompiledModule> compileIn(LLVMContext &Context, StringRef Ir,
+                                   const CommandLine &Line) {
+  const std::string Terminated(Ir);
+  Expected<std::unique_ptr<Module>> M =
+      readModule({Terminated, "input"}, Line.Triple, Context);
+  if (!M)
+    return M.takeError();
+  return compile(**M, Line.Compile);
+}
 
 Expected<CompiledModule> compileBytes(StringRef Ir,
                                       ArrayRef<const char *> Arguments) {
@@ -46,23 +40,14 @@ Expected<CompiledModule> compileBytes(StringRef Ir,
       !Line->TraceFile.empty() || Line->Stats || Line->Help || Line->Version)
     return createStringError(
         "the library takes no option that names a file or prints");
-  const std::string Terminated(Ir);
-  const MemoryBufferRef Input(Terminated, "input");
-  thread_local std::unique_ptr<KeptContext> Idle;
-  std::unique_ptr<KeptContext> Kept =
-      Idle ? std::move(Idle) : std::make_unique<KeptContext>();
-  Expected<std::unique_ptr<Module>> M =
-      readModule(Input, Line->Triple, Kept->Context);
-  if (!M)
-    return M.takeError();
-  Expected<CompiledModule> Result = compile(**M, Line->Compile);
-  if (!Result)
+  Expected<CompiledModule> Result = compileIn(keptContext(), Ir, *Line);
+  if (!Result) {
+    dropKeptContext();
     return Result;
+  }
+  chargeKeptContext(Ir.size());
   for (std::string &Message : Line->Warnings)
     Result->Warnings.push_back({std::move(Message)});
-  Kept->BytesRead += Ir.size();
-  if (Kept->BytesRead < KeptContext::MaxBytes)
-    Idle = std::move(Kept);
   return Result;
 }
 

@@ -22,9 +22,14 @@ target_link_libraries(train PRIVATE gfxgen-private-llvm)
 
 # The benchmark's kernels give the proportions, and the tests reach the rest.
 include(${root}/bench/Kernels.cmake)
-foreach(subject atomics calls codegen graphics matrix prepare)
+foreach(subject atomics calls codegen matrix prepare)
   file(GLOB files ${root}/test/${subject}/*.ll)
   list(APPEND tests ${files})
+endforeach()
+# The only shaders are small tests, so they count many times.
+file(GLOB shaders ${root}/test/graphics/*.ll)
+foreach(round RANGE 20)
+  list(APPEND tests ${shaders})
 endforeach()
 add_custom_target(profile ALL
   COMMAND ${CMAKE_COMMAND} -E env LLVM_PROFILE_FILE=gfxgen.profraw $<TARGET_FILE:train> ${kernels} ${tests}

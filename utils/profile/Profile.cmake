@@ -27,7 +27,7 @@ endfunction()
 function(gfxgen_optimise_at_link_time target)
   if(GFXGEN_PGO)
     target_link_options(${target} PRIVATE -flto=thin -ffat-lto-objects
-      LINKER:--thinlto-cache-dir=${PROJECT_BINARY_DIR}/profile/lto-cache)
+      LINKER:-mllvm,-enable-ext-tsp-block-placement LINKER:--thinlto-cache-dir=${PROJECT_BINARY_DIR}/profile/lto-cache)
   endif()
 endfunction()
 

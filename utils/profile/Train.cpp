@@ -17,6 +17,7 @@ constexpr std::pair<const char *, const char *> Targets[] = {
     {"gfx950", ""},
     {"gfx1030", "+DumpCode,+wavefrontsize64"},
     {"gfx1100", ""},
+    {"gfx1100", "+DumpCode,+wavefrontsize64"},
     {"gfx1201", ""}};
 
 static Error train(MemoryBufferRef Input, const Options &Opts) {
