@@ -6,6 +6,7 @@ import triton
 import triton.language as tl
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
+from triton.language.extra import libdevice
 
 
 @triton.jit
@@ -32,6 +33,30 @@ def product(x, y, n, BLOCK: tl.constexpr):
         right = tl.load(x + rows[None, :] * n + columns[:, None], columns[:, None] < n, 0.0)
         total = tl.dot(left.to(tl.float16), right.to(tl.float16), total)
     tl.store(y + rows[:, None] * BLOCK + rows[None, :], total)
+
+
+@triton.jit(noinline=True)
+def halvings(value):
+    if value <= 1:
+        return 0
+    count = 0
+    while value > 1:
+        value //= 2
+        count += 1
+    return count
+
+
+@triton.jit
+def branches(x, y, n, BLOCK: tl.constexpr):
+    """Blocks that end early, a call, and a function that Triton expands itself."""
+    at = tl.program_id(0)
+    if at >= n:
+        return
+    value = tl.load(x + at)
+    if value < 0:
+        tl.atomic_add(y + n, 1.0)
+        return
+    tl.store(y + at, halvings(value.to(tl.int32)) + libdevice.fast_expf(value * 0))
 
 
 def build(kernel, processor, block=256, **options):
@@ -88,6 +113,12 @@ class Switching(unittest.TestCase):
             x, y = np.linspace(0, 50, 1000, dtype=np.float32), np.zeros(1000, np.float32)
             gfxgen.triton.run(build(waves, processor), 3, x, y, 1000)
             np.testing.assert_allclose(y, np.sin(x) + np.log(x + 1), atol=1e-5)
+
+    def test_control_flow(self):
+        for processor in ("gfx950", "gfx1100"):
+            x, y = np.array([1, -3, 8, 100, -1], np.float32), np.zeros(6, np.float32)
+            gfxgen.triton.run(build(branches, processor, num_warps=1), 7, x, y, 5)
+            np.testing.assert_array_equal(y, [1, 0, 4, 7, 0, 2])
 
     def test_matrix_product(self):
         x = np.random.default_rng(1).integers(-4, 5, (32, 70)).astype(np.float32)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import os
-import re
 import tempfile
 import types
 import warnings
@@ -35,10 +34,15 @@ def _skip(*arguments: Any) -> None:
     """Takes the place of a step that is left out."""
 
 
-def _canonicalise_once(manager: Any) -> None:
-    """Triton cleans up twice after its lowering, and the second time finds next to nothing."""
-    if not re.search(r"[(, ]canonicalize\b", manager.get_pipeline_str()):
-        passes.common.add_canonicalizer(manager)
+def _lower(manager: Any, processor: str, flushes: bool) -> None:
+    """Expanding the built-in calls also folds all it sees, so do that where Triton cleans up."""
+    amd.passes.ttgpuir.add_to_llvmir(manager, processor, flushes)
+    amd.passes.ttgpuir.add_builtin_func_to_llvmir(manager, flushes)
+
+
+def _expand_instrumentation(manager: Any, flushes: bool) -> None:
+    if HIPBackend.instrumentation:
+        amd.passes.ttgpuir.add_builtin_func_to_llvmir(manager, flushes)
 
 
 # Triton's own function, in a name space of its own, so that its backend is left as it is.
@@ -48,8 +52,10 @@ _make_unoptimised_llir = types.FunctionType(
     HIPBackend.make_llir.__globals__ | {
         "llvm": _Changed(llvm, optimize_module=_skip),
         "passes": _Changed(passes, common=_Changed(
-            passes.common, add_cse=_skip, add_symbol_dce=_skip,
-            add_canonicalizer=_canonicalise_once))})
+            passes.common, add_cse=_skip, add_symbol_dce=_skip, add_canonicalizer=_skip)),
+        "amd": _Changed(amd, passes=_Changed(amd.passes, ttgpuir=_Changed(
+            amd.passes.ttgpuir, add_to_llvmir=_lower,
+            add_builtin_func_to_llvmir=_expand_instrumentation)))})
 
 
 class Backend(HIPBackend):  # type: ignore[misc]
