@@ -76,9 +76,21 @@ std::vector<Warning> findUnmetRequests(const SourceModule &Module,
     Warnings.push_back({("DWARF " + Twine(Module.Debug.Version) +
                          " is written in place of DWARF " + Twine(Asked))
                             .str()});
-  if (any_of(Module.Source->debug_compile_units(),
-             [](const DICompileUnit *Unit) { return Unit->getRawMacros(); }))
-    Warnings.push_back({"macros are left out of the debug information"});
+  const auto LeftOut = [&](const char *What, auto Asks) {
+    if (any_of(Module.Source->debug_compile_units(), Asks))
+      Warnings.push_back(
+          {What + std::string(" are left out of the debug information")});
+  };
+  LeftOut("macros",
+          [](const DICompileUnit *Unit) { return Unit->getRawMacros(); });
+  LeftOut("tables of public names", [](const DICompileUnit *Unit) {
+    return Unit->getNameTableKind() == DICompileUnit::DebugNameTableKind::GNU;
+  });
+  LeftOut("the texts of sources", [](const DICompileUnit *Unit) {
+    return Unit->getFile()->getSource().has_value();
+  });
+  if (Module.Source->getNamedMetadata("llvm.commandline"))
+    Warnings.push_back({"the command line is not recorded in the object"});
   for (const CompiledFunction &F : All) {
     if (!F.Info)
       continue;

@@ -124,3 +124,20 @@ define amdgpu_kernel void @reloaded(ptr addrspace(1) %sum, ptr addrspace(1) %cel
   %before = atomicrmw add ptr addrspace(1) %sum, i32 %count syncscope("agent") monotonic
   ret void
 }
+
+; An address that follows the lane is left alone, but one that follows the wave is not.
+; CHECK-LABEL: @slots(
+; CHECK:     atomicrmw add ptr addrspace(1) %own, i32 1
+; CHECK:     atomicrmw add ptr addrspace(1) %shared, i32 %{{[0-9]+}}
+; LAUNCH: slots grid=1 block=3
+; INOUT: i32 0*4 -> 1 1 1 0
+; INOUT: i32 0 -> 3
+define amdgpu_kernel void @slots(ptr addrspace(1) %lanes, ptr addrspace(1) %waves) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %lanes, i32 %lane
+  atomicrmw add ptr addrspace(1) %own, i32 1 monotonic
+  %first = call i32 @llvm.amdgcn.readfirstlane(i32 %lane)
+  %shared = getelementptr i32, ptr addrspace(1) %waves, i32 %first
+  atomicrmw add ptr addrspace(1) %shared, i32 1 monotonic
+  ret void
+}
