@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from harness.toolchain import LLVM
 
-RETURN_STATUS, OPTIMISE, ASSEMBLY = 2, 2, 0
+RETURN_STATUS, OPTIMISE = 2, 2
 CPU_SECONDS = 5
 T = TypeVar("T")
 
@@ -53,19 +53,22 @@ class Gfxgen:
         self.library = c.CDLL(str(build / "lib/libgfxgen.so"))
         self.library.gfxgen_compile.restype = c.POINTER(self.Result)
 
-    def refusal(self, text: str, *options: str) -> str:
+    def refusal(self, module: str | bytes, *options: str) -> str:
         """Return the error, or nothing if the module compiles."""
         words = (c.c_char_p * len(options))(*map(str.encode, options))
+        data = module.encode() if isinstance(module, str) else module
         result = self.library.gfxgen_compile(
-            text.encode(), c.c_size_t(len(text)), words, c.c_size_t(len(options))
+            data, c.c_size_t(len(data)), words, c.c_size_t(len(options))
         )
-        return bytes(result.contents.error or b"").decode()
+        error = bytes(result.contents.error or b"").decode()
+        self.library.gfxgen_free(result)
+        return error
 
 
 class Llvm:
     def __init__(self) -> None:
         self.library = c.CDLL(str(LLVM.parent / "lib/libLLVM.so"))
-        for part in "TargetInfo", "Target", "TargetMC", "AsmPrinter":
+        for part in "TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser":
             self.call(f"InitializeAMDGPU{part}")
         self.context = self.call("ContextCreate")
         self.machines: dict[tuple[str, str], c.c_void_p] = {}
@@ -111,9 +114,9 @@ class Llvm:
         )
         return result, rest
 
-    def compile(self, text: str, processor: str) -> str:
+    def machine(self, text: str, processor: str) -> c.c_void_p:
+        """Return the target machine for a module's triple."""
         triple = re.findall(r'target triple = "(.*)"', text)[0]
-        message, output = c.c_char_p(), c.c_void_p()
         if (triple, processor) not in self.machines:
             self.machines[triple, processor] = self.call(
                 "CreateTargetMachine",
@@ -125,14 +128,17 @@ class Llvm:
                 0,
                 0,
             )
-        machine, module = self.machines[triple, processor], self.parse(text)
+        return self.machines[triple, processor]
+
+    def emit(self, machine: c.c_void_p, module: c.c_void_p | None, as_object: bool = False) -> bool:
+        """Return whether the module compiles."""
+        message, output = c.c_char_p(), c.c_void_p()
+        failed = self.fails("TargetMachineEmitToMemoryBuffer", machine, module, int(as_object),
+                            c.byref(message), c.byref(output))
+        self.call("DisposeMemoryBuffer", output)
+        return not failed
+
+    def compile(self, text: str, processor: str) -> str:
+        machine, module = self.machine(text, processor), self.parse(text)
         self.call("SetModuleDataLayout", module, self.call("CreateTargetDataLayout", machine))
-        failed = self.fails(
-            "TargetMachineEmitToMemoryBuffer",
-            machine,
-            module,
-            ASSEMBLY,
-            c.byref(message),
-            c.byref(output),
-        )
-        return "" if failed else "compiled"
+        return "compiled" if self.emit(machine, module) else ""
