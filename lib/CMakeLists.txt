@@ -6,7 +6,7 @@ target_include_directories(gfxgen-lib-options INTERFACE
 target_link_libraries(gfxgen-lib-options INTERFACE gfxgen-options)
 if(GFXGEN_SANITIZE)
   target_compile_options(gfxgen-lib-options INTERFACE
-    -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only)
+    -fsanitize=${GFXGEN_SANITIZE} -fno-sanitize-recover=all -O1 -gline-tables-only -UNDEBUG)
   target_link_options(gfxgen-lib-options INTERFACE -fsanitize=${GFXGEN_SANITIZE})
 endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

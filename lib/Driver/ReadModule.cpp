@@ -78,8 +78,9 @@ Error inBitcode(MemoryBufferRef Input, Error Cause) {
 
 /// The verifier looks for dozens of function attributes by name wherever there
 /// is one. While this lives, a call of an intrinsic is without them if it has
-/// no others, and the verifier sees the same at another. The declaration's are
-/// LLVM's own, and only `convergent` among them can make a call invalid.
+/// no others, and the verifier sees the same at another. A declaration that can
+/// be called has LLVM's own, of which only `convergent` can make a call
+/// invalid.
 class WithoutRepeatedAttributes {
 public:
   explicit WithoutRepeatedAttributes(Module &M) {
@@ -172,8 +173,10 @@ openModule(MemoryBufferRef Input, StringRef TripleName, LLVMContext &Context) {
                                  : Triple(Own);
     if (!Chosen.isAMDGCN())
       return std::nullopt;
-    // Only the bodies in bitcode need it, and they are read later.
-    return IsBitcode ? "" : targetLayout().getStringRepresentation();
+    // Parsing it is slow. Until it is set below, bitcode needs only the stack's
+    // address space, for a body that a blockaddress has read early.
+    return IsBitcode ? "A" + std::to_string(targetLayout().getAllocaAddrSpace())
+                     : targetLayout().getStringRepresentation();
   };
 
   std::unique_ptr<Module> M;

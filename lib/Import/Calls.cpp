@@ -159,9 +159,8 @@ void CallLowering::translateReturn(Parts Returned) {
   transfer(Op::leave, std::move(Plan), Args);
 }
 
-void CallLowering::passInputs(const CallInst &Call, const Convention &Abi,
+void CallLowering::passInputs(const Function *Callee, const Convention &Abi,
                               PlannedCall &Out) {
-  const Function *Callee = knownCallee(Call);
   if (Machine.usesBufferScratch() &&
       G.Abi.StackDescriptor != Abi.StackDescriptor) {
     Out.Plan.Arguments.push_back(
@@ -296,7 +295,7 @@ Refs CallLowering::translateCall(const CallInst &Call) {
   if (G[Planned.Args[0]].Size != 2)
     return refuse("a function pointer must have 64 bits", Ty);
   Plan.Arguments.push_back({.File = Bank::Scalar, .Size = 2});
-  passInputs(Call, *Abi, Planned);
+  passInputs(knownCallee(Call), *Abi, Planned);
   const Ref ResultSlot =
       returnsInMemory(Ty, *Abi)
           ? Memory.frameObject(Layout.getTypeAllocSize(Ty), Align(16))

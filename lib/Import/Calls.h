@@ -38,7 +38,8 @@ private:
   Location stackSlot(Ref Pointer, llvm::Align Align);
   void copyBytes(Ref To, const Location &From, uint64_t Bytes);
   const Convention *conventionOf(const llvm::CallInst &Call);
-  void passInputs(const llvm::CallInst &Call, const Convention &Abi,
+  /// Callee is null if it is not known.
+  void passInputs(const llvm::Function *Callee, const Convention &Abi,
                   PlannedCall &Out);
   void passArguments(const llvm::CallInst &Call, const Convention &Abi,
                      Ref ResultSlot, PlannedCall &Out);

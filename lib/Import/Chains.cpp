@@ -46,7 +46,7 @@ void CallLowering::translateChain(const CallInst &Call) {
     Plan.Arguments.push_back({.File = Bank::Scalar, .Size = uint8_t(Size)});
     Planned.Args.push_back(scalarOf(Given));
   }
-  passInputs(Call, *Abi, Planned);
+  passInputs(nullptr, *Abi, Planned);
   for (const Bank File : {Bank::Scalar, Bank::Vector}) {
     const Value *Given = Call.getArgOperand(File == Bank::Scalar ? 2 : 3);
     RegisterRun Run =
