@@ -155,38 +155,6 @@ private:
   Value *Active;
 };
 
-/// Whether the lane's own number plainly goes into an address. That is so
-/// seldom uniform that it is not worth a translation to ask.
-bool followsLane(const Value *V, unsigned Depth = 8) {
-  if (const auto *Arg = dyn_cast<Argument>(V))
-    return Arg->getParent()->getCallingConv() == CallingConv::AMDGPU_CS &&
-           !Arg->hasInRegAttr();
-  const auto *I = dyn_cast<Instruction>(V);
-  if (!I || !Depth)
-    return false;
-  const auto Follows = [&](unsigned Index) {
-    return followsLane(I->getOperand(Index), Depth - 1);
-  };
-  switch (I->getOpcode()) {
-  case Instruction::Call:
-    return cast<CallInst>(I)->getIntrinsicID() ==
-           Intrinsic::amdgcn_workitem_id_x;
-  case Instruction::And: {
-    const auto *Mask = dyn_cast<ConstantInt>(I->getOperand(1));
-    return Mask && Mask->getValue()[0] && Follows(0);
-  }
-  case Instruction::Shl:
-  case Instruction::SExt:
-  case Instruction::ZExt:
-    return Follows(0);
-  case Instruction::Add:
-  case Instruction::GetElementPtr:
-    return Follows(I->getNumOperands() - 1) || Follows(0);
-  default:
-    return false;
-  }
-}
-
 std::optional<AtomicRMWInst::BinOp> operationOf(const Function &Reduction) {
   Intrinsic::ID Id = Reduction.getIntrinsicID();
   if (Id < Intrinsic::amdgcn_wave_reduce_add ||
@@ -244,8 +212,7 @@ bool mayCombineAcrossWave(const Instruction &I) {
                       Atomic->getPointerAddressSpace()) &&
          !is_contained({CallingConv::AMDGPU_PS, CallingConv::AMDGPU_Gfx,
                         CallingConv::AMDGPU_Gfx_WholeWave},
-                       I.getFunction()->getCallingConv()) &&
-         !followsLane(Atomic->getPointerOperand());
+                       I.getFunction()->getCallingConv());
 }
 
 Error combineAtomics(ArrayRef<Instruction *> Pending, const Graph &G,
