@@ -233,17 +233,20 @@ Ref MemoryLowering::loadOrReuse(unsigned Size, const Location &Where) {
   for (auto [Bit, Last] : enumerate(LastStore))
     if (!What.Memory.Invariant && What.Memory.Spaces >> Bit & 1)
       Barrier = std::max(Barrier, Last);
-  Ref &Recent = RecentLoads[(Where.At.Base * 0x9e3779b9U +
-                             uint32_t(Where.At.Offset) * 0x85ebca6bU) >>
-                            24];
-  if (const Node &N = G[Recent]; Recent > Barrier &&
-                                 N.Args[0] == Where.At.Base &&
-                                 G.Shape.inScope(N.Block, B.Block))
-    if (const Access &Old = G.Accesses[N.Imm];
-        Old.Offset == Where.At.Offset && Old.Bytes == What.Bytes &&
-        Old.Space == What.Space && Old.SignExtends == What.SignExtends &&
-        Old.Memory == What.Memory)
-      return Recent;
+  Ref &Recent = RecentLoads[{Where.At.Base, Where.At.Offset}];
+  if (const Node &N = G[Recent];
+      Recent > Barrier && G.Shape.inScope(N.Block, B.Block)) {
+    const Access &Old = G.Accesses[N.Imm];
+    // Each inlined copy of a function names the same memory by other scopes.
+    MemoryAccess Wanted = What.Memory;
+    Wanted.Alias = Old.Memory.Alias;
+    if (Old.Bytes == What.Bytes && Old.Space == What.Space &&
+        Old.Memory == Wanted)
+      return Old.SignExtends == What.SignExtends
+                 ? Recent
+                 : B(What.SignExtends ? Op::sbfe : Op::ubfe, Recent,
+                     B.constant(0), B.constant(What.Bytes * 8));
+  }
   return Recent = addAccess(Op::load, Size, Where, {});
 }
 

@@ -52,9 +52,9 @@ private:
   void forEachMember(llvm::Type *Ty, uint64_t Offset, Visitor &Visit);
 
   llvm::SmallDenseMap<const llvm::Argument *, bool, 8> OnlyRead;
-  /// Recent loads by a hash of their address. One is good if it is later than
-  /// the last join, effect, and store to its space.
-  std::array<Ref, 256> RecentLoads{};
+  /// The last load at each base and offset. It is good if it is later than the
+  /// last join, effect, and store to its space.
+  llvm::SmallDenseMap<std::pair<Ref, int64_t>, Ref, 64> RecentLoads;
   Ref LastJoin = NoRef, LastStore[3] = {};
   /// A partial translation does not see the stores.
   bool ReusesLoads = G.Info.Optimise && !State.Slice;

@@ -59,3 +59,40 @@ loop:
 done:
   ret void
 }
+
+; Two inlined copies of a function name the same bytes by their own scopes, and extend them in their own ways.
+; CHECK-LABEL: copies:
+; CHECK:       global_load_{{[su]}}byte
+; CHECK-NOT:   global_load
+; CHECK:       global_store
+; LAUNCH: copies grid=1 block=2
+; INOUT: i32 0x85 0x7f -> 10 254
+define amdgpu_kernel void @copies(ptr addrspace(1) %data) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
+  %first = load i8, ptr addrspace(1) %at, !alias.scope !{!1}
+  %signed = sext i8 %first to i32
+  %second = load i8, ptr addrspace(1) %at, !alias.scope !{!2}
+  %unsigned = zext i8 %second to i32
+  %sum = add i32 %signed, %unsigned
+  store i32 %sum, ptr addrspace(1) %at
+  ret void
+}
+
+; LAUNCH: unsigned_first grid=1 block=2
+; INOUT: i32 0x8005 0x7fff -> 10 65534
+define amdgpu_kernel void @unsigned_first(ptr addrspace(1) %data) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
+  %first = load i16, ptr addrspace(1) %at
+  %unsigned = zext i16 %first to i32
+  %second = load i16, ptr addrspace(1) %at
+  %signed = sext i16 %second to i32
+  %sum = add i32 %signed, %unsigned
+  store i32 %sum, ptr addrspace(1) %at
+  ret void
+}
+
+!0 = !{!"domain"}
+!1 = !{!"first", !0}
+!2 = !{!"second", !0}
