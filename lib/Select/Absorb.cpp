@@ -66,11 +66,10 @@ Source Absorber::absorbElements(Ref Value, const OperandInfo &Info) const {
   return {Value};
 }
 
-/// Whether a step can use the encoding that selects bytes and words, which has
-/// no room for a literal or a mask.
-bool Absorber::maySelectFields(const Rule &Chosen, const RuleStep &Step,
-                               const Ref *Bound) const {
-  const InstrInfo &Info = Machine.info(opcodeOf(Step));
+/// The encoding that selects bytes and words has no room for a literal or a
+/// mask.
+static bool fitsSdwa(const Graph &G, const InstrInfo &Info, const Rule &Chosen,
+                     const RuleStep &Step, const Ref *Bound) {
   if (!Info.HasSdwa || Info.NumDefs != 1 || Step.Flags || Step.NumArgs > 2)
     return false;
   return llvm::all_of(argsOf(Step), [&](const RuleArg &Arg) {
@@ -81,6 +80,18 @@ bool Absorber::maySelectFields(const Rule &Chosen, const RuleStep &Step,
     const Node &N = G[Bound[Arg.Value]];
     return N.InBlock || (N.isConstant() && N.constant() <= InlineNaturals.Last);
   });
+}
+
+Selects Absorber::selectsOf(const Rule &Chosen, const RuleStep &Step,
+                            const Ref *Bound) const {
+  // A rule that names a part itself means that of the whole dword.
+  if (llvm::any_of(argsOf(Step), [](const RuleArg &Arg) {
+        return Arg.Mods & ~(mod::Neg | mod::Abs);
+      }))
+    return Selects::Nothing;
+  return fitsSdwa(G, Machine.info(opcodeOf(Step)), Chosen, Step, Bound)
+             ? Selects::Fields
+             : Selects::Halves;
 }
 
 Source Absorber::absorbField(Ref Value) const {
@@ -95,10 +106,27 @@ Source Absorber::absorbField(Ref Value) const {
           uint16_t(Part << mod::SelectShift | (Signed ? mod::Sext : 0))};
 }
 
-Source Absorber::absorb(Ref Value, const OperandInfo &Info, bool Fields) const {
-  if (Fields &&
+/// An operand of 16 bits may be the high half of a vector register.
+Source Absorber::absorbHighHalf(Source From, const OperandInfo &Info,
+                                Selects Parts) const {
+  const uint16_t Mods = Parts == Selects::Fields   ? 6 << mod::SelectShift
+                        : Parts == Selects::Halves ? Info.Mods & mod::LoFromHi
+                                                   : 0;
+  if (!Mods || Info.isTied() || G[From.Value].Block != Block)
+    return From;
+  const auto [Word, First, Width, Signed] = fieldOf(G, From.Value);
+  if (First != 16 || Width != 16 || !G[Word].InBlock || G[Word].isScalar())
+    return From;
+  return {Word, NoRef, uint16_t(From.Mods | Mods)};
+}
+
+Source Absorber::absorb(Ref Value, const OperandInfo &Info,
+                        Selects Parts) const {
+  if (Parts == Selects::Fields &&
       (Info.Type == OperandType::B32 || Info.Type == OperandType::B16))
     return absorbField(Value);
+  if (Info.Type == OperandType::B16)
+    return absorbHighHalf({Value}, Info, Parts);
   if (Info.isTied() && Info.Type == OperandType::Tuple &&
       Info.accepts(accept::Inline) && G[Value].Code == Op::tuple &&
       all_of(G.args(Value), [&](Ref Part) {
@@ -113,7 +141,7 @@ Source Absorber::absorb(Ref Value, const OperandInfo &Info, bool Fields) const {
   };
   switch (Info.Type) {
   case OperandType::F16:
-    return Signs(Op::fneg_f16, Op::fabs_f16);
+    return absorbHighHalf(Signs(Op::fneg_f16, Op::fabs_f16), Info, Parts);
   case OperandType::F32:
     return Signs(Op::fneg_f32, Op::fabs_f32);
   case OperandType::Mixed:

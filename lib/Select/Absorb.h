@@ -15,6 +15,10 @@ struct Source {
   uint16_t Mods = 0;
 };
 
+/// Which parts of registers an instruction's sources may be: high halves by
+/// op_sel, where an operand has that, or bytes and words by SDWA.
+enum class Selects : uint8_t { Nothing, Halves, Fields };
+
 struct Condition {
   Ref Value;
   bool Negated = false;
@@ -34,9 +38,9 @@ public:
   Opcode opcodeOf(const RuleStep &Step) const {
     return Opcode(Machine.maskSize() == 1 ? Step.Code : Step.CodeInWave64);
   }
-  bool maySelectFields(const Rule &Chosen, const RuleStep &Step,
-                       const Ref *Bound) const;
-  Source absorb(Ref Value, const OperandInfo &Info, bool Fields) const;
+  Selects selectsOf(const Rule &Chosen, const RuleStep &Step,
+                    const Ref *Bound) const;
+  Source absorb(Ref Value, const OperandInfo &Info, Selects Parts) const;
   Condition absorbNegation(Ref Value) const;
   const AddressMode &absorbAddress(Ref Access, RuleMatch &M) const {
     return matchAddress(M, routeOf(G, G[Access]), G.args(Access).data());
@@ -69,6 +73,8 @@ private:
   Source absorbWidening(Source From) const;
   Source absorbElements(Ref Value, const OperandInfo &Info) const;
   Source absorbField(Ref Value) const;
+  Source absorbHighHalf(Source From, const OperandInfo &Info,
+                        Selects Parts) const;
 };
 
 } // namespace gfxgen

@@ -59,8 +59,9 @@ void Chooser::needInputsOf(const Rule &Chosen, const Ref *Bound) {
   if (Chosen.Result.Kind == ArgKind::Bound)
     need(Bound[Chosen.Result.Value]);
   for (const RuleStep &Step : Chosen.steps()) {
-    const bool Fields = Step.Kind == StepKind::Instruction &&
-                        maySelectFields(Chosen, Step, Bound);
+    const Selects Parts = Step.Kind == StepKind::Instruction
+                              ? selectsOf(Chosen, Step, Bound)
+                              : Selects::Nothing;
     for (auto [Index, Arg] : enumerate(argsOf(Step))) {
       if (Arg.Kind != ArgKind::Bound)
         continue;
@@ -71,7 +72,7 @@ void Chooser::needInputsOf(const Rule &Chosen, const Ref *Bound) {
         need(halfOf(Value, Arg.Part));
       } else if (Step.Kind == StepKind::Instruction) {
         Source From =
-            absorb(Value, Machine.info(opcodeOf(Step)).source(Index), Fields);
+            absorb(Value, Machine.info(opcodeOf(Step)).source(Index), Parts);
         need(From.Value);
         need(From.HighElement);
       } else {

@@ -26,9 +26,9 @@ static void findComparison(const Absorber &From, LaneTest &Test) {
   if (Test.Compare == Op || !From.Machine.has(Test.Compare))
     return;
   for (auto [Index, Arg] : enumerate(argsOf(Step)))
-    Test.Sources.push_back(
-        From.absorb(M.Bound[Arg.Value],
-                    From.Machine.info(Test.Compare).source(Index), false));
+    Test.Sources.push_back(From.absorb(
+        M.Bound[Arg.Value], From.Machine.info(Test.Compare).source(Index),
+        Selects::Nothing));
 }
 
 SmallVector<LaneTest, 2> findLaneTests(const Absorber &From,

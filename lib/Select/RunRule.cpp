@@ -61,7 +61,8 @@ private:
                                     : Value;
   }
 
-  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info, bool Fields) {
+  Operand sourceFor(const RuleArg &Arg, const OperandInfo &Info,
+                    Selects Parts) {
     std::optional<uint64_t> Constant = constantOf(Arg);
     const bool IsPacked = Info.Mods & mod::HiFromLo;
     Operand Value;
@@ -76,7 +77,7 @@ private:
       Value = Operand::imm(*Constant, 2);
       Value.Mods = mod::HiFromLo;
     } else if (Arg.Kind == ArgKind::Bound && Arg.Part == ArgPart::Whole) {
-      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info, Fields));
+      Value = S.operandOf(S.absorb(Bound[Arg.Value], Info, Parts));
       // An instruction would read a constant pair as one number.
       if (Value.isImm() && Info.Type == OperandType::V2F32)
         Value = Out.inBank(Bank::Scalar, Value);
@@ -101,10 +102,10 @@ private:
   void runInstruction(const RuleStep &Step, unsigned Index) {
     const Opcode Op = S.opcodeOf(Step);
     const InstrInfo &Info = S.Machine.info(Op);
-    const bool Fields = S.maySelectFields(Chosen, Step, Bound);
+    const Selects Parts = S.selectsOf(Chosen, Step, Bound);
     Operand Sources[OperationInfo::MaxArgs];
     for (auto [Position, Arg] : enumerate(argsOf(Step)))
-      Sources[Position] = sourceFor(Arg, Info.source(Position), Fields);
+      Sources[Position] = sourceFor(Arg, Info.source(Position), Parts);
     // Lanes whose last source, a descriptor, differs must take turns.
     SmallVector<Operand *, 1> Shared;
     if (Info.is(trait::TracesRays) &&

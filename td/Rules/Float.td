@@ -140,10 +140,15 @@ defm : Contractions<v2f16, V_PK_FMA_F16>;
 defm : Contractions<v2f32, V_PK_FMA_F32, [PackedSingles]>;
 
 // The selector folds the widening of halves into the operands.
+multiclass MixedFactors<dag widened, int rank> {
+  def : OnVectors<(fma_f32 widened:$a, $b, $c), (V_FMA_MIX_F32 $a, $b, $c)>;
+  def : OnVectors<(Contract (fadd_f32 (Contract (fmul_f32 widened:$a, $b)), $c)), (V_FMA_MIX_F32 $a, $b, $c)>, Priority<rank>;
+}
 defvar Widened = (f16_to_f32 $half);
-def : OnVectors<(fma_f32 Widened:$a, $b, $c), (V_FMA_MIX_F32 $a, $b, $c)>;
+defm : MixedFactors<Widened, 3>;
+// A widening that is shared is better done once where plain multiply-adds easily issue in pairs.
+defm : MixedFactors<(Shared Widened), 2>, Except<[Gfx115]>;
 def : OnVectors<(fma_f32 $b, $c, Widened:$a), (V_FMA_MIX_F32 $b, $c, $a)>, Fallback;
-def : OnVectors<(Contract (fadd_f32 (Contract (fmul_f32 Widened:$a, $b)), $c)), (V_FMA_MIX_F32 $a, $b, $c)>, Priority<2>;
 def : OnVectors<(Contract (fadd_f32 (Contract (fmul_f32 $b, $c)), Widened:$a)), (V_FMA_MIX_F32 $b, $c, $a)>, Priority<1>;
 
 // This multiply-add rounds twice, as the two operations do, but flushes.
@@ -178,6 +183,9 @@ let When = [Gfx90a, PackedSingles] in {
 //===-- Conversions --------------------------------------------------------===//
 
 def : OnVectorsAs<f16_to_f32, V_CVT_F32_F16>;
+// Here the conversion cannot select a half. Times one, plus minus zero, changes no value.
+def : OnVectors<(f16_to_f32 (lshr_i32 $a, 16)), (V_FMA_MIX_F32 (Half (LoFromHi $a)), AsFloat<"1">, (Neg 0))>,
+      Provided<[Gfx12]>, Except<[MaySetRounding]>;
 def : OnVectorsAs<f32_to_f16, V_CVT_F16_F32>;
 def : OnVectors<(pack (f32_to_f16 $a), (f32_to_f16 $b)), (V_CVT_PK_F16_F32 $a, $b)>, Priority<2>;
 // Times one, plus minus zero, rounds straight into the high half.
