@@ -21,3 +21,22 @@ define amdgpu_kernel void @down(ptr addrspace(1) %data) {
   call void @llvm.memmove(ptr addrspace(1) align 4 %data, ptr addrspace(1) align 4 %next, i64 796, i1 false)
   ret void
 }
+
+; CHECK-LABEL: straight:
+; CHECK-NOT:   s_cbranch
+; CHECK:       s_endpgm
+; LAUNCH: straight grid=1 block=1
+; IN: i32 1..250
+; OUT: i32 1..250
+define amdgpu_kernel void @straight(ptr addrspace(1) %from, ptr addrspace(1) %to) {
+  call void @llvm.memcpy(ptr addrspace(1) align 4 %to, ptr addrspace(1) align 4 %from, i64 1000, i1 false)
+  ret void
+}
+
+; LAUNCH: looped grid=1 block=1
+; IN: i32 1..300
+; OUT: i32 1..300
+define amdgpu_kernel void @looped(ptr addrspace(1) %from, ptr addrspace(1) %to) {
+  call void @llvm.memcpy(ptr addrspace(1) align 4 %to, ptr addrspace(1) align 4 %from, i64 1200, i1 false)
+  ret void
+}

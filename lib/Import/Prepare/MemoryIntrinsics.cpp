@@ -14,6 +14,9 @@ namespace {
 
 constexpr unsigned WidestAccess = 16;
 constexpr unsigned LongestUnrolled = 256;
+/// A copy that may go in any order stays straight for longer, since a loop
+/// would take each trip's addresses out of the scalar registers.
+constexpr unsigned LongestStraightCopy = 1024;
 /// Loads are started this many bytes ahead of the stores that need them.
 constexpr unsigned BytesInFlight = 64;
 
@@ -25,7 +28,9 @@ public:
 
   void run() {
     auto *Known = dyn_cast<ConstantInt>(Call.getLength());
-    if (Known && Known->getValue().ule(LongestUnrolled))
+    const bool InAnyOrder = Transfer && !mayOverlap() && !Call.isAtomic();
+    if (Known && Known->getValue().ule(InAnyOrder ? LongestStraightCopy
+                                                  : LongestUnrolled))
       return emitUnrolled(0, Known->getZExtValue());
     if (!mayOverlap())
       return emitLoops(/*Downwards=*/false);
@@ -112,7 +117,9 @@ private:
 
   /// The bytes from Begin to End, behind Start if that is given.
   void emitUnrolled(uint64_t Begin, uint64_t End, Value *Start = nullptr) {
-    uint64_t Batch = mayOverlap() || Start ? LongestUnrolled : BytesInFlight;
+    uint64_t Batch = mayOverlap() || Start || End - Begin > LongestUnrolled
+                         ? LongestUnrolled
+                         : BytesInFlight;
     SmallVector<std::tuple<Value *, uint64_t, Value *>, 16> Pending;
     for (uint64_t At = Begin; At < End;) {
       unsigned Bytes = std::min<uint64_t>(Widest, bit_floor(End - At));
