@@ -96,9 +96,12 @@ Bounds derive(const Graph &G, const Node &N) {
   case Op::ashr_i64:
     return {A.Leading ? A.Leading + Amount : 0, 0, A.Signs + Amount};
   case Op::ubfe:
-    return {32 - Width, 0};
-  case Op::sbfe:
-    return {0, 0, 33 - Width};
+    return {max(32 - Width, A.Leading + Amount), 0};
+  case Op::sbfe: {
+    const bool SignIsZero =
+        A.Leading && Third.isConstant() && A.Leading + Amount + Width > 32;
+    return {SignIsZero ? A.Leading + Amount : 0, 0, 33 - Width};
+  }
   case Op::pair:
     return ofPair(G, N.Args[0], N.Args[1]);
   case Op::lo:
