@@ -10,6 +10,7 @@ def : Latency<[FLAT], 320>;
 
 // gfx9 forwards a result to the next instruction, but for the manuals' wait states.
 def : Latency<[Transcendental], 4>;
+def : Latency<[IsDot, LateDotResults], 4>;
 def : ReadsEarly<[IsDpp], 2>;
 def : ReadsEarly<[IsMatrix, Accumulators], 2>;
 

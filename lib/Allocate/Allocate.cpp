@@ -15,7 +15,10 @@ constexpr size_t ShortFunction = 6000;
 /// Room for reloads, and for the gaps that tuples leave.
 constexpr unsigned MarginStep = 4;
 /// After this many rounds, spilling aims at an end and no longer at good code.
-constexpr unsigned PatientRounds = 5;
+/// The long tuples of products need a wider margin, which takes more rounds.
+unsigned patientRounds(const Liveness &Live) {
+  return Live.HasProducts ? 12 : 5;
+}
 
 class Allocator {
 public:
@@ -128,7 +131,7 @@ Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
       continue;
     // The groups that happened to come last are seldom the cheapest to spill.
     for (uint32_t Leader : Failed)
-      if (Round >= PatientRounds ||
+      if (Round >= patientRounds(All.Live) ||
           (MF.HasCalls &&
            (!All.Live.HasProducts || livesAcrossCall(All, Leader))) ||
           Rules.File == Bank::Accumulator ||
@@ -179,7 +182,7 @@ Expected<Allocation> Allocator::run() {
     if (Spills.burdensLoop() && !std::exchange(SplitsAtLoops, true))
       copyIntoLoops(MF);
     else
-      Spills.rewrite(Round + 1 < PatientRounds);
+      Spills.rewrite(Round + 1 < patientRounds(Live));
   }
 }
 

@@ -329,8 +329,13 @@ void DependenceFinder::addTiming(const Inst &I, const InstrInfo &Info) {
   B.VectorIssue += Info.RunsOn == Unit::VALU;
   B.Kinds = kindsOf(Info);
   B.ReadsEarly = Info.ReadsEarly;
+  // The instructions that fill a vector result's latency may yet issue in
+  // pairs.
+  const bool MayShrink = LoopDepth && Info.RunsOn == Unit::VALU &&
+                         !Info.is(trait::IsMatrix) && MF.Machine.issuesPairs();
   if (Info.RunsOn != Unit::SALU)
-    B.Latency = std::max(B.Latency, Info.Latency);
+    B.Latency = std::max<uint16_t>(
+        B.Latency, Info.Latency + MayShrink * MF.Machine.limits().VectorDelays);
   if (I.NumDefs && (Info.is(trait::Loads) || Info.RunsOn == Unit::LDS)) {
     Code->NumLoads += !B.IsLoad;
     B.IsLoad = true;

@@ -22,14 +22,27 @@ constexpr size_t ProductWindow = 512, MostCompared = 64;
 constexpr uint32_t ReloadServes = 4;
 /// Fewer reloads are worth so many more registers for accumulators.
 constexpr int32_t RoomForSums = 16;
+/// The most bundles that run early together, to free registers.
+constexpr size_t LongestSlice = 24;
+
+enum class Strategy : uint8_t {
+  /// Only what lowers the pressure comes before it is demanded. That leaves
+  /// arithmetic between the products, where it can hide.
+  Lazy,
+  Eager,
+  /// Products too wait until they are demanded, and whole expressions come
+  /// early
+  /// if they free registers. It serves where each product is scaled and added.
+  ByResults,
+  /// What the block does not compute is reloaded, and is best used up at once.
+  Spilling
+};
 
 class PressureScheduler {
 public:
-  /// Lazily, only what lowers the pressure comes before it is demanded. That
-  /// leaves arithmetic between the products, where it can hide.
-  PressureScheduler(DependenceGraph &Code, bool Lazily, bool Spills)
-      : Code(Code), Lazily(Lazily), Nodes(Code.size()),
-        StaleAt(Spills ? Code.Values.size() : 0) {
+  PressureScheduler(DependenceGraph &Code, Strategy How)
+      : Code(Code), How(How), Nodes(Code.size()),
+        StaleAt(How == Strategy::Spilling ? Code.Values.size() : 0) {
     Counter.reset(Code);
     Order.reserve(Code.size());
   }
@@ -44,13 +57,16 @@ private:
   struct Node {
     uint32_t PredsLeft = 0, SuccsLeft = 0;
     uint32_t PredsToDemand = 0;
+    uint32_t Depth = 0; ///< The longest chain before it.
     /// One more than the last product, and effect, that it depends on.
     uint32_t AfterProduct = 0, AfterEffect = 0;
     bool IsDone = false;
   };
 
   void emit(uint32_t Index);
+  bool emitSliceIfFree(uint32_t Root);
   void emitWhatIsFree();
+  uint32_t deepestPredOf(uint32_t Index) const;
   void demand(uint32_t Root);
   int32_t costOf(uint32_t Product) const;
   bool demandBestProduct();
@@ -59,7 +75,7 @@ private:
   void orderRegion(uint32_t First);
 
   DependenceGraph &Code;
-  const bool Lazily;
+  const Strategy How;
   LiveCounter Counter;
   std::vector<Node> Nodes;
   /// If the block spills: by value, after how many products it must be
@@ -83,7 +99,7 @@ void PressureScheduler::emit(uint32_t Index) {
   }
   Peak = std::max(Peak, (Live += Counter.retire(Index)).Vectors);
   for (Dependence Succ : Code.succsOf(Index))
-    if (!--Nodes[Succ.Other].PredsLeft)
+    if (!--Nodes[Succ.Other].PredsLeft || How == Strategy::ByResults)
       Candidates.push_back(Succ.Other);
   for (Dependence Pred : Code.predsOf(Index))
     if (--Nodes[Pred.Other].SuccsLeft - 1 < FewReaders)
@@ -91,11 +107,43 @@ void PressureScheduler::emit(uint32_t Index) {
         Candidates.push_back(Succ.Other);
 }
 
+/// Runs a bundle with the few that it still waits for, if together they end
+/// more values than they begin.
+bool PressureScheduler::emitSliceIfFree(uint32_t Root) {
+  SmallVector<uint32_t, LongestSlice> Slice{Root};
+  for (size_t Next = 0; Next != Slice.size(); ++Next) {
+    const Bundle &B = Code[Slice[Next]];
+    if (B.IsProduct || B.Stays || B.AwaitsPrefetch)
+      return false;
+    for (Dependence Pred : Code.predsOf(Slice[Next])) {
+      if (Nodes[Pred.Other].IsDone || is_contained(Slice, Pred.Other))
+        continue;
+      if (Slice.size() == LongestSlice)
+        return false;
+      Slice.push_back(Pred.Other);
+    }
+  }
+  int32_t Change = 0;
+  for (uint32_t Member : Slice)
+    Change += Counter.retire(Member).Vectors;
+  for (uint32_t Member : Slice)
+    Counter.recall(Member);
+  if (Change >= 0)
+    return false;
+  sort(Slice);
+  for (uint32_t Member : Slice)
+    emit(Member);
+  return true;
+}
+
 void PressureScheduler::emitWhatIsFree() {
+  const bool Lazily = How == Strategy::Lazy;
   for (size_t Next = 0; Next != Candidates.size() && !FollowsPipeline; ++Next) {
     const uint32_t Index = Candidates[Next];
     const Bundle &B = Code[Index];
-    if (Index >= End || Nodes[Index].IsDone || Nodes[Index].PredsLeft ||
+    if (Index >= End || Nodes[Index].IsDone ||
+        (How == Strategy::ByResults && emitSliceIfFree(Index)) ||
+        Nodes[Index].PredsLeft ||
         (Lazily && (B.AwaitsPrefetch || B.IsProduct || B.HasEffect)))
       continue;
     const Demand Change = Counter.retire(Index);
@@ -110,6 +158,15 @@ void PressureScheduler::emitWhatIsFree() {
   Candidates.clear();
 }
 
+/// Of those that are still to come.
+uint32_t PressureScheduler::deepestPredOf(uint32_t Index) const {
+  std::pair Best(0U, 0U);
+  for (Dependence Pred : Code.predsOf(Index))
+    if (!Nodes[Pred.Other].IsDone)
+      Best = std::max(Best, {Nodes[Pred.Other].Depth, uint32_t(Pred.Other)});
+  return Best.second;
+}
+
 /// The latest predecessor first: it mostly heads the longest chain.
 void PressureScheduler::demand(uint32_t Root) {
   for (Stack.assign(1, Root); !Stack.empty();) {
@@ -117,6 +174,9 @@ void PressureScheduler::demand(uint32_t Root) {
     Node &Top = Nodes[Index];
     if (Top.IsDone) {
       Stack.pop_back();
+    } else if (Top.PredsLeft && How == Strategy::ByResults &&
+               Code.predsOf(Index).size() <= LongestSlice) {
+      Stack.push_back(deepestPredOf(Index));
     } else if (Top.PredsLeft) {
       Stack.push_back(Code.predsOf(Index)[--Top.PredsToDemand].Other);
     } else {
@@ -209,7 +269,7 @@ void PressureScheduler::orderRegion(uint32_t First) {
     if (!Nodes[Index].PredsLeft)
       Candidates.push_back(Index);
   emitWhatIsFree();
-  if (Code.HasProducts)
+  if (Code.HasProducts && How != Strategy::ByResults)
     orderProducts(First);
   bool HasLoaded = false;
   for (uint32_t Index = First, Settled = First; Index != End; ++Index) {
@@ -231,6 +291,9 @@ void PressureScheduler::run() {
     Node &Own = Nodes[Index];
     Own.PredsLeft = Own.PredsToDemand = Code.predsOf(Index).size();
     Own.SuccsLeft = Code.succsOf(Index).size();
+    if (How == Strategy::ByResults)
+      for (Dependence Pred : Code.predsOf(Index))
+        Own.Depth = std::max(Own.Depth, Nodes[Pred.Other].Depth + 1);
     if (!Code.HasProducts)
       continue;
     for (Dependence Pred : Code.predsOf(Index)) {
@@ -264,8 +327,8 @@ int32_t lowerPressure(DependenceGraph &Code, int32_t Budget) {
     Peak = std::max(Peak, Live += Counter.retire(Index).Vectors);
 
   // Takes the new order if it needs at most that many registers.
-  const auto Try = [&](bool Lazily, int32_t Most, bool Spills = false) {
-    PressureScheduler Scheduler(Code, Lazily, Spills);
+  const auto Try = [&](Strategy How, int32_t Most) {
+    PressureScheduler Scheduler(Code, How);
     Scheduler.run();
     if (Scheduler.Peak > Most)
       return false;
@@ -273,15 +336,15 @@ int32_t lowerPressure(DependenceGraph &Code, int32_t Budget) {
     Peak = Scheduler.Peak;
     return true;
   };
-  if (Code.HasPipeline)
-    Try(true, INT32_MAX);
-  else if (!Code.HasProducts || !Try(true, Peak + WorthwhileGain) ||
-           Peak > Budget)
-    Try(false, Peak - WorthwhileGain);
-  // What the block does not compute is then reloaded, and is best used up at
-  // once.
-  if (Code.HasProducts && !Code.HasPipeline && Peak > Budget)
-    Try(false, Peak + RoomForSums, /*Spills=*/true);
+  if (Code.HasPipeline) {
+    Try(Strategy::Lazy, INT32_MAX);
+    return Peak;
+  }
+  if (!Code.HasProducts || !Try(Strategy::Lazy, Peak + WorthwhileGain) ||
+      Peak > Budget)
+    Try(Strategy::Eager, Peak - WorthwhileGain);
+  if (Peak > Budget && !Try(Strategy::ByResults, Budget) && Code.HasProducts)
+    Try(Strategy::Spilling, Peak + RoomForSums);
   return Peak;
 }
 

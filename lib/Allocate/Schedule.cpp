@@ -20,6 +20,9 @@ constexpr int32_t LeastSwing = 16;
 constexpr int32_t RoomForLoads = 12;
 /// In a shorter block, a single load has too little to hide behind.
 constexpr size_t LongBlock = 128;
+/// A loop's block that loads so many dwords may give up waves to start them
+/// early.
+constexpr int32_t LongStream = 24;
 
 class Scheduler {
 public:
@@ -36,6 +39,7 @@ private:
   int32_t limitAmongProducts(uint32_t Block, int32_t Least,
                              int32_t Limit) const;
   void orderForPressure(uint32_t Block);
+  void wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed);
   void orderForLatency(uint32_t Block, Demand Limit);
 
   MachineFunction &MF;
@@ -46,7 +50,7 @@ private:
   DependenceGraph Scratch;
   Timeline Line;
   int32_t Peak = 0;
-  int32_t Wanted = 0; ///< To hide the latencies around products.
+  int32_t Wanted = 0; ///< To hide the latencies in loops.
 };
 
 int32_t Scheduler::limitFor(unsigned Waves) const {
@@ -92,11 +96,36 @@ void Scheduler::orderForPressure(uint32_t Block) {
     }
   }
   Peak = std::max(Peak, Most);
+  if (MF.Blocks[Block].LoopDepth && !Pressure.HasProducts)
+    wantRoomForStream(Insts, Most);
+}
+
+/// A loop that streams through memory has more bytes in flight if its loads
+/// start together than if a few more waves each wait several times a trip.
+void Scheduler::wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed) {
+  int32_t Loaded = 0;
+  for (const Inst *I : Insts)
+    if (I->NumDefs && I->Memory.Spaces & space::Global &&
+        Machine.info(I->Op).RunsOn != Unit::SMEM)
+      Loaded += (*I)[0].Size;
+  if (Loaded >= LongStream)
+    Wanted = std::max(
+        Wanted, std::min(Needed + Loaded / 2,
+                         limitFor(Machine.limits().MaxWaves / 2) - Slack));
 }
 
 void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
   const std::vector<Inst *> &Insts = MF.Blocks[Block].Insts;
   const bool IsExposed = Machine.limits().VectorDelays;
+  const auto IsLate = [&](const Inst *I) {
+    const InstrInfo &Info = Machine.info(I->Op);
+    return Info.RunsOn == Unit::VALU && Info.Latency > 1 &&
+           !Info.is(trait::Transcendental);
+  };
+  // Unless each stall takes an instruction, only those in loops are worth a
+  // search.
+  const bool Stalls =
+      IsExposed || (MF.Blocks[Block].LoopDepth && any_of(Insts, IsLate));
   const auto Found = Ordered.find(Block);
   DependenceGraph &Code = Found == Ordered.end() ? Scratch : Found->second;
   if (Found == Ordered.end()) {
@@ -104,7 +133,7 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
       return I->NumDefs &&
              (I->Memory.Spaces || Machine.info(I->Op).RunsOn == Unit::LDS);
     };
-    if ((!IsExposed || Insts.size() < 4) &&
+    if ((!Stalls || Insts.size() < 4) &&
         count_if(Insts, MayLoad) < (Insts.size() < LongBlock ? 2 : 1))
       return;
     Finder.build(Block, Code);
@@ -114,16 +143,19 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
     if (Code.HasProducts)
       Limit.Vectors =
           limitAmongProducts(Block, Line.Peak.Vectors, Limit.Vectors);
-    startLoadsEarly(
-        Line,
-        {Limit.Scalars,
-         Limit.Vectors -
-             (Code.HasProducts && IsExposed ? RoomForNeighbours : 0)},
-        IsExposed);
+    const auto IsArithmetic = [&](uint32_t Index) {
+      return Code[Index].VectorIssue && !Code[Index].IsProduct;
+    };
+    const int32_t Spared =
+        Code.HasProducts && IsExposed
+            ? std::min<int32_t>(count_if(Code.Order, IsArithmetic),
+                                RoomForNeighbours)
+            : 0;
+    startLoadsEarly(Line, {Limit.Scalars, Limit.Vectors - Spared}, IsExposed);
     Line.end();
     Peak = std::max(Peak, Line.Peak.Vectors);
   }
-  if (IsExposed || Code.HasProducts) {
+  if (Stalls || Code.HasProducts) {
     if (!Code.HasProducts)
       Limit.Vectors = std::min(Limit.Vectors, Peak + Slack);
     Line.begin(Code);

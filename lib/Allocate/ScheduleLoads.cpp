@@ -46,10 +46,11 @@ private:
     uint32_t Head = 0, NotBefore = 0; ///< Positions.
   };
 
-  bool awaitsLoad(uint32_t Index) const {
+  bool awaitsLoad(uint32_t Index, bool FromMemory = false) const {
     return !Code[Index].LoadsHalf &&
            any_of(Code.predsOf(Index), [&](Dependence Pred) {
              return Pred.Waits && Line.isDone(Pred.Other) &&
+                    (!FromMemory || Code[Pred.Other].IsVectorLoad) &&
                     Line.ResultAt[Pred.Other] > Now + ShortStall;
            });
   }
@@ -232,7 +233,7 @@ void LoadScheduler::run(bool InClauses) {
     const uint32_t Index = Code.Order[Cursor];
     if (Line.isDone(Index))
       continue;
-    if (!Code.HasProducts && LoadsLeft && awaitsLoad(Index))
+    if (LoadsLeft && awaitsLoad(Index, /*FromMemory=*/Code.HasProducts))
       startLoads(Cursor);
     Line.appendInTurn(Index, issue(Index));
   }

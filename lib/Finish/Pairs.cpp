@@ -64,7 +64,7 @@ bool findPartner(const MachineFunction &MF, MutableArrayRef<Inst *> Insts) {
 
 void pairInstructions(MachineFunction &MF) {
   const Target &T = MF.Machine;
-  if (!T.has(Feature::Wave32) || !T.info(T.opcode(Job::VectorMove)).CanPair)
+  if (!T.issuesPairs())
     return;
   for (MachineBlock &Block : MF.Blocks)
     for (MutableArrayRef<Inst *> Rest = Block.Insts; !Rest.empty();) {

@@ -18,7 +18,7 @@ constexpr unsigned LongestClimb = 32;
 /// With this many values for the loops after it, a block gives some back.
 constexpr unsigned ManyInvariants = 64;
 /// So many loaded dwords may stay in flight across later blocks' loads.
-constexpr unsigned MostDeferred = 24;
+constexpr unsigned MostDeferred = 64;
 
 class Sinker {
 public:

@@ -119,6 +119,9 @@ public:
   /// the bytes of all lanes.
   bool usesBufferScratch() const { return !has(Feature::ArchitectedScratch); }
   unsigned stackScale() const { return usesBufferScratch() ? waveSize() : 1; }
+  bool issuesPairs() const {
+    return has(Feature::Wave32) && info(opcode(Job::VectorMove)).CanPair;
+  }
   Operand exec() const { return Operand::phys(reg::EXEC, MaskSize); }
   /// What the first of Size registers of a bank must be a multiple of.
   unsigned tupleAlignment(bool IsScalar, unsigned Size) const {
