@@ -113,7 +113,8 @@ bool PressureScheduler::emitSliceIfFree(uint32_t Root) {
   SmallVector<uint32_t, LongestSlice> Slice{Root};
   for (size_t Next = 0; Next != Slice.size(); ++Next) {
     const Bundle &B = Code[Slice[Next]];
-    if (B.IsProduct || B.Stays || B.AwaitsPrefetch)
+    if (B.IsProduct || B.Stays || B.AwaitsPrefetch ||
+        Code.predsOf(Slice[Next]).size() > LongestSlice)
       return false;
     for (Dependence Pred : Code.predsOf(Slice[Next])) {
       if (Nodes[Pred.Other].IsDone || is_contained(Slice, Pred.Other))
