@@ -143,6 +143,7 @@ def CuMode : Mode<"cumode", WorkgroupProcessors, false, "a group stays on one co
 def TgSplit : Mode<"tgsplit", SupportsTgSplit, false, "a group may span compute units">;
 def PreciseMemory : Mode<"precise-memory", Everywhere, false, "each access ends before the next instruction, so that a fault names it">;
 def PackedSingles : Mode<"packed-fp32-ops", Everywhere, true, "two floats may share an instruction, where there is one">;
+def NamedHalves : Mode<"real-true16", Everywhere, true, "assembly may name half of a vector register, where an encoding can">;
 let ByDefaultUnderHsa = true in {
   def UnalignedAccess : Mode<"unaligned-access-mode", Everywhere, false, "the driver lets global accesses have any alignment">;
   // The triple chooses this one, so it has no spelling.

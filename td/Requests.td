@@ -159,7 +159,7 @@ def : Fixed<["1024-addressable-vgprs", "45-bit-num-records-buffer-resource", "64
 def : HarmlessFeatures<["allocate1_5xvgprs", "block-vgpr-csr", "enable-ds128", "fast-denormal-f32",
                         "fast-fmaf", "flat-for-global", "fmaf", "full-rate-64-ops",
                         "half-rate-64-ops", "ldsbankcount16", "ldsbankcount32", "load-store-opt",
-                        "point-sample-accel", "promote-alloca", "real-true16", "si-scheduler", "true16"]>;
+                        "point-sample-accel", "promote-alloca", "si-scheduler", "true16"]>;
 // Leave to do what is not done anyway, and instructions that are never chosen.
 def : HarmlessFeatures<["assembler-permissive-wavesize", "atomic-csub-no-rtn-insts",
                         "auto-waitcnt-before-barrier", "dot5-insts", "dot6-insts", "ds-src2-insts",

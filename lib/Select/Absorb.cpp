@@ -2,6 +2,7 @@
 
 #include "Graph/Facts.h"
 #include "Target/Constants.h"
+#include "Target/Form.h"
 
 namespace gfxgen {
 
@@ -89,9 +90,13 @@ Selects Absorber::selectsOf(const Rule &Chosen, const RuleStep &Step,
         return Arg.Mods & ~(mod::Neg | mod::Abs);
       }))
     return Selects::Nothing;
-  return fitsSdwa(G, Machine.info(opcodeOf(Step)), Chosen, Step, Bound)
-             ? Selects::Fields
-             : Selects::Halves;
+  const InstrInfo &Info = Machine.info(opcodeOf(Step));
+  if (fitsSdwa(G, Info, Chosen, Step, Bound))
+    return Selects::Fields;
+  return Machine.has(Feature::NamedHalves) ||
+                 llvm::none_of(formsOf(Info), std::mem_fn(&Form::NamesHalves))
+             ? Selects::Halves
+             : Selects::Nothing;
 }
 
 Source Absorber::absorbField(Ref Value) const {

@@ -230,7 +230,11 @@ private:
     unsigned Classes = Target::classifyConstant(Source, Wanted.Type);
     if (Classes & Wanted.Accepts & accept::Inline)
       return true;
-    return Classes & accept::Literal &&
+    // The encoding that selects bytes and words has no room for a literal.
+    const auto Selects = [](Operand Each) {
+      return Each.Mods & mod::SelectMask;
+    };
+    return Classes & accept::Literal && none_of(Sources, Selects) &&
            (MayBeLiteral || Wanted.accepts(accept::Literal)) && takeBus(Source);
   }
 

@@ -3,6 +3,8 @@
 ; RUN: gfx-llc %s -mcpu=gfx942 -o - | FileCheck %s --check-prefixes=CHECK,SDWA,MIX
 ; RUN: gfx-llc %s -mcpu=gfx1100 -o - | FileCheck %s --check-prefixes=CHECK,OPSEL,MIX
 ; RUN: gfx-llc %s -mcpu=gfx1201 -o - | FileCheck %s --check-prefixes=CHECK,GFX12
+; RUN: gfx-llc %s -mcpu=gfx1100 -mattr=-real-true16 -o - \
+; RUN:   | llvm-mc -triple amdgcn-amd-amdhsa -mcpu=gfx1100 -mattr=-real-true16 -filetype=null
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: widened:
@@ -71,5 +73,26 @@ define amdgpu_kernel void @shared(float %start, ptr addrspace(1) %data) {
   %addend = fneg float %start
   %twice = call float @llvm.fma(float %factor, float %once, float %addend)
   store float %twice, ptr addrspace(1) %at
+  ret void
+}
+
+; A constant that selection alone uncovers has no place beside a selected word.
+; LAUNCH: late_constant grid=1 block=2
+; INOUT: f16 0 2 0 4 -> 5.140625 0x44d2 7.140625 0x40d2
+define amdgpu_kernel void @late_constant(ptr addrspace(1) %data) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
+  %word = load volatile i32, ptr addrspace(1) %at
+  %pair = bitcast i32 %word to <2 x half>
+  %high = extractelement <2 x half> %pair, i32 1
+  %pi = call half @llvm.amdgcn.readfirstlane(half 0xH4248)
+  %sum = fadd half %high, %pi
+  store volatile half %sum, ptr addrspace(1) %at
+  %bits = lshr i32 %word, 16
+  %key = call i32 @llvm.amdgcn.readfirstlane(i32 1234)
+  %mixed = xor i32 %bits, %key
+  %narrow = trunc i32 %mixed to i16
+  %upper = getelementptr i16, ptr addrspace(1) %at, i32 1
+  store volatile i16 %narrow, ptr addrspace(1) %upper
   ret void
 }
