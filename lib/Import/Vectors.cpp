@@ -44,6 +44,61 @@ Ref VectorLowering::registerIndex(const User &U) {
   return B(Op::readfirstlane, B(Op::mul_i32, Safe, B.constant(Step)));
 }
 
+/// Each bit of the index, from the given one on, halves the candidates.
+Integer VectorLowering::selectByBits(SmallVectorImpl<Integer> &Left, Ref Index,
+                                     unsigned Bit) {
+  for (; Left.size() > 1; Bit *= 2) {
+    Ref IsSet =
+        B(Op::ne_i32, B(Op::and_i32, Index, B.constant(Bit)), B.constant(0));
+    for (size_t Even = 0; Even < Left.size(); Even += 2)
+      Left[Even / 2] = Even + 1 == Left.size()
+                           ? Left[Even]
+                           : Ints.select(IsSet, Left[Even + 1], Left[Even]);
+    Left.truncate(divideCeil(Left.size(), 2));
+  }
+  return Left.front();
+}
+
+bool VectorLowering::isIndexedByShifts(Type *Vector) const {
+  return (bitsOf(Vector) == 8 || bitsOf(Vector) == 16) &&
+         numElements(Vector) > 2;
+}
+
+/// Selects the 32 or 64 bits that hold the element, and shifts it down.
+Ref VectorLowering::extractField(const Value *Vector, Ref Index) {
+  Refs Words = wordsOf(Vector);
+  const unsigned Bits = bitsOf(Vector->getType()),
+                 Step = Words.size() == 1 ? 1 : 2;
+  Words.resize(alignTo(Words.size(), Step), Words.back());
+  SmallVector<Integer, 4> Holders;
+  for (size_t First = 0; First != Words.size(); First += Step)
+    Holders.push_back(
+        Ints.fromWords(Parts(Words).slice(First, Step), 32 * Step));
+  const Ref Holder = selectByBits(Holders, Index, 32 * Step / Bits).value(),
+            Position = B(Op::mul_i32, Index, B.constant(Bits));
+  return Step == 1 ? B(Op::lshr_i32, Holder, Position)
+                   : B(Op::lo, B(Op::lshr_i64, Holder, Position));
+}
+
+Refs VectorLowering::insertField(const Value *Vector, const Integer &New,
+                                 Ref Index) {
+  Refs Words = wordsOf(Vector);
+  const Ref Position = B(Op::mul_i32, Index, B.constant(New.Bits)),
+            Holder = B(Op::lshr_i32, Position, B.constant(5)),
+            Moved = B(Op::shl_i32, New.value(), Position),
+            Field = B(Op::shl_i32, B.constant((1U << New.Bits) - 1), Position);
+  for (auto [Number, Word] : enumerate(Words)) {
+    const Ref Mask =
+        Words.size() == 1
+            ? Field
+            : B(Op::select_i32, B(Op::eq_i32, Holder, B.constant(Number)),
+                Field, B.constant(0));
+    Word = B(Op::or_i32, B(Op::and_i32, Moved, Mask),
+             B(Op::and_i32, B(Op::xor_i32, Mask, B.constant(~0U)), Word));
+  }
+  return fromWords(Words, Vector->getType());
+}
+
 Refs VectorLowering::extractElement(const User &U) {
   const Value *Vector = U.getOperand(0);
   const unsigned NumElts = numElements(Vector->getType());
@@ -61,20 +116,12 @@ Refs VectorLowering::extractElement(const User &U) {
     return fromWords(Words, U.getType());
   }
   Ref Index = Ints.resize(integerOf(U.getOperand(1)), 32, false).value();
-  SmallVector<Integer, 16> Left;
+  if (isIndexedByShifts(Vector->getType()))
+    return {extractField(Vector, Index)};
+  SmallVector<Integer, 16> Elements;
   for (unsigned Elt = 0; Elt != NumElts; ++Elt)
-    Left.push_back(element(Vector, Elt));
-  // Each bit of the index halves the candidates.
-  for (unsigned Bit = 1; Left.size() > 1; Bit *= 2) {
-    Ref IsSet =
-        B(Op::ne_i32, B(Op::and_i32, Index, B.constant(Bit)), B.constant(0));
-    for (size_t Even = 0; Even < Left.size(); Even += 2)
-      Left[Even / 2] = Even + 1 == Left.size()
-                           ? Left[Even]
-                           : Ints.select(IsSet, Left[Even + 1], Left[Even]);
-    Left.truncate(divideCeil(Left.size(), 2));
-  }
-  return Refs(Parts(Left.front().Parts));
+    Elements.push_back(element(Vector, Elt));
+  return Refs(Parts(selectByBits(Elements, Index, 1).Parts));
 }
 
 Refs VectorLowering::insertElement(const User &U) {
@@ -94,6 +141,8 @@ Refs VectorLowering::insertElement(const User &U) {
     return fromWords(split(Whole), U.getType());
   }
   Ref Index = Ints.resize(integerOf(U.getOperand(2)), 32, false).value();
+  if (isIndexedByShifts(U.getType()))
+    return insertField(U.getOperand(0), New, Index);
   for (unsigned Elt = 0; Elt != NumElts; ++Elt)
     copy(Ints.select(B(Op::eq_i32, Index, B.constant(Elt)), New,
                      element(U.getOperand(0), Elt))

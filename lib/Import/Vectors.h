@@ -1,6 +1,7 @@
 // Moves elements between vectors and aggregates, which are only lists of
-// values here. An index that is not constant becomes selections, or indexed
-// moves if it is read from the first lane just before.
+// values here. An index that is not constant becomes selections, shifts
+// within a dword, or indexed moves if it is read from the first lane just
+// before.
 
 #ifndef GFXGEN_IMPORT_VECTORS_H
 #define GFXGEN_IMPORT_VECTORS_H
@@ -28,6 +29,11 @@ public:
 
 private:
   Ref registerIndex(const llvm::User &U);
+  Integer selectByBits(llvm::SmallVectorImpl<Integer> &Left, Ref Index,
+                       unsigned Bit);
+  bool isIndexedByShifts(llvm::Type *Vector) const;
+  Ref extractField(const llvm::Value *Vector, Ref Index);
+  Refs insertField(const llvm::Value *Vector, const Integer &New, Ref Index);
   unsigned firstPartOf(llvm::Type *Aggregate,
                        llvm::ArrayRef<unsigned> Indices) const;
 };
