@@ -26,6 +26,8 @@ public:
   void run();
 
 private:
+  /// For which block's global load a value would wait.
+  enum class Wait : uint8_t { None, Earlier, Own };
   struct Span {
     uint32_t First = NoBlock, Last = 0;
   };
@@ -35,13 +37,16 @@ private:
     /// The dwords of global loads in this block and all later ones, and those
     /// of them whose users have left.
     uint32_t Loaded = 0, Deferred = 0;
+    /// The dwords of its own vector loads and phis.
+    uint32_t VectorWords = 0, PhiWords = 0;
   };
 
   void noteUse(Ref Value, uint32_t Block) {
     Uses[Value] = {std::min(Uses[Value].First, Block),
                    std::max(Uses[Value].Last, Block)};
   }
-  unsigned surveyLoads(uint32_t Block);
+  Wait waitOf(Ref Value) const;
+  void surveyLoads(uint32_t Block);
   bool takesMoreRegisters(Ref Value) const;
   bool defersWait(Ref Value, uint32_t Home);
   uint32_t homeOf(Ref Value);
@@ -53,14 +58,13 @@ private:
   std::vector<Span> Uses;
   std::vector<Place> Places;
   std::vector<bool> HasInnerLoop; ///< By loop.
-  /// By node: it would wait for a global load of its own block.
-  std::vector<bool> AwaitsLoad;
+  std::vector<Wait> Waits;        ///< By node.
   uint32_t NextWrite = NoBlock;
 };
 
 Sinker::Sinker(Graph &G)
     : G(G), Uses(G.Nodes.size()), Places(G.Blocks.size() + 1),
-      HasInnerLoop(G.Shape.Loops.size()), AwaitsLoad(G.Nodes.size()) {
+      HasInnerLoop(G.Shape.Loops.size()), Waits(G.Nodes.size()) {
   for (const FlowLoop &Loop : G.Shape.Loops)
     if (Loop.Parent != NoLoop)
       HasInnerLoop[Loop.Parent] = true;
@@ -73,23 +77,39 @@ Sinker::Sinker(Graph &G)
   }
 }
 
-/// Returns the dwords of the block's vector loads.
-unsigned Sinker::surveyLoads(uint32_t Block) {
-  Places[Block].Loaded = Places[Block + 1].Loaded;
-  Places[Block].Deferred = Places[Block + 1].Deferred;
-  unsigned Words = 0;
+/// A chain from an earlier block ends where this one's other results join it,
+/// as they would stay in registers.
+Sinker::Wait Sinker::waitOf(Ref Value) const {
+  const uint32_t Block = G[Value].Block;
+  bool Follows = false, Joins = false;
+  for (Ref Arg : G.args(Value)) {
+    const Node &From = G[Arg];
+    const bool IsOwn = From.InBlock && From.Block == Block;
+    if (Waits[Arg] == Wait::None)
+      Joins |= IsOwn && From.Code != Op::get;
+    else if (Waits[Arg] == Wait::Own && IsOwn)
+      return Wait::Own;
+    else
+      Follows |= G.Shape.Blocks[From.Block].Loop == G.Shape.Blocks[Block].Loop;
+  }
+  return Follows && !Joins ? Wait::Earlier : Wait::None;
+}
+
+void Sinker::surveyLoads(uint32_t Block) {
+  Place &Own = Places[Block];
   for (Ref Value : G.Blocks[Block].Nodes)
     if (const Node &N = G[Value]; N.Code == Op::load) {
       const Access &What = G.Accesses[N.Imm];
-      Words += What.MayBeScalar ? 0 : N.Size;
-      AwaitsLoad[Value] = What.Space == addrspace::Global;
-      Places[Block].Loaded += AwaitsLoad[Value] ? N.Size : 0;
+      Own.VectorWords += What.MayBeScalar ? 0 : N.Size;
+      if (What.Space == addrspace::Global) {
+        Waits[Value] = Wait::Own;
+        Own.Loaded += N.Size;
+      }
+    } else if (N.Code == Op::get) {
+      Own.PhiWords += N.Size;
     } else {
-      AwaitsLoad[Value] = any_of(G.args(Value), [&](Ref Arg) {
-        return AwaitsLoad[Arg] && G[Arg].Block == Block;
-      });
+      Waits[Value] = waitOf(Value);
     }
-  return Words;
 }
 
 bool Sinker::takesMoreRegisters(Ref Value) const {
@@ -104,9 +124,11 @@ bool Sinker::takesMoreRegisters(Ref Value) const {
 bool Sinker::defersWait(Ref Value, uint32_t Home) {
   Place &Own = Places[G[Value].Block];
   const Place &Next = Places[G[Value].Block + 1];
-  const uint32_t Deferred = Next.Deferred + Own.Loaded - Next.Loaded;
-  if (!AwaitsLoad[Value] || G[Value].Code == Op::load ||
-      Next.Loaded <= Places[Home].Loaded ||
+  const uint32_t Deferred = std::max(
+      Own.Deferred, Next.Deferred + Own.Loaded - Next.Loaded +
+                        (Waits[Value] == Wait::Earlier ? Own.PhiWords : 0));
+  if (Waits[Value] == Wait::None || G[Value].Code == Op::load ||
+      Next.Loaded <= Places[Home + 1].Loaded ||
       Deferred - Places[Home].Deferred > MostDeferred)
     return false;
   Own.Deferred = Deferred;
@@ -160,7 +182,9 @@ uint32_t Sinker::homeInOuterLoop(Ref Value) const {
 
 void Sinker::sinkFrom(uint32_t Index) {
   GraphBlock &Block = G.Blocks[Index];
-  const bool SinksLoads = surveyLoads(Index) >= ManyLoadedWords;
+  Places[Index].Loaded += Places[Index + 1].Loaded;
+  Places[Index].Deferred = Places[Index + 1].Deferred;
+  const bool SinksLoads = Places[Index].VectorWords >= ManyLoadedWords;
   const bool SinksInvariants = holdsManyInvariants(Index);
   noteUse(Block.Condition, Index);
   for (Ref Value : reverse(Block.Nodes)) {
@@ -191,6 +215,8 @@ void Sinker::sinkFrom(uint32_t Index) {
 }
 
 void Sinker::run() {
+  for (uint32_t Block = 0; Block != G.Blocks.size(); ++Block)
+    surveyLoads(Block);
   for (uint32_t Block = G.Blocks.size(); Block--;)
     sinkFrom(Block);
   for (auto [Block, Where] : zip(G.Blocks, Places))
