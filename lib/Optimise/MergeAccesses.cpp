@@ -248,10 +248,15 @@ AccessMerger::Member AccessMerger::join(ArrayRef<Member> Parts, unsigned Bytes,
       Ref &Word = Words[At / 4];
       if (!Word)
         G[Word = Add(Op::slice, 1, Whole.Value, Head.Varies)].Imm = At / 4;
-      G.replace(Part.Value,
-                accessOf(Part.Value).SignExtends ? Op::sbfe : Op::ubfe,
-                {Word, G.createConstant(At % 4 * 8, 1),
-                 G.createConstant(Size * 8, 1)});
+      const bool Signed = accessOf(Part.Value).SignExtends;
+      if (Signed || At % 4)
+        G.replace(Part.Value, Signed ? Op::sbfe : Op::ubfe,
+                  {Word, G.createConstant(At % 4 * 8, 1),
+                   G.createConstant(Size * 8, 1)});
+      else
+        G.replace(
+            Part.Value, Op::and_i32,
+            {Word, G.createConstant(maskTrailingOnes<uint32_t>(Size * 8), 1)});
     }
   }
   return Whole;

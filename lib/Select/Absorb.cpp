@@ -17,6 +17,14 @@ Source Absorber::absorbSigns(Source From, Op Negate, Op Magnitude) const {
   }
 }
 
+/// The dword that holds a value of 16 bits, and whether in its high half.
+std::pair<Ref, bool> Absorber::holderOf(Ref Half) const {
+  const BitField Field = fieldOf(G, Half);
+  if (Field.Width != 16 || Field.First % 16 || !canSee(Half, G[Half].Code))
+    return {Half, false};
+  return {Field.Word, Field.First != 0};
+}
+
 /// An operand of mixed precision takes a half from either half of a register.
 Source Absorber::absorbWidening(Source From) const {
   if (!canSee(From.Value, Op::f16_to_f32) || !G[G[From.Value].Args[0]].InBlock)
@@ -24,11 +32,8 @@ Source Absorber::absorbWidening(Source From) const {
   From.Value = G[From.Value].Args[0];
   From.Mods |= mod::Half;
   From = absorbSigns(From, Op::fneg_f16, Op::fabs_f16);
-  const Node &N = G[From.Value];
-  if (canSee(From.Value, Op::lshr_i32) && G[N.Args[1]].isConstant() &&
-      G[N.Args[1]].constant() == 16)
-    return {N.Args[0], NoRef, uint16_t(From.Mods | mod::LoFromHi)};
-  return From;
+  const auto [Word, IsHigh] = holderOf(From.Value);
+  return {Word, NoRef, uint16_t(From.Mods | (IsHigh ? mod::LoFromHi : 0))};
 }
 
 Source Absorber::absorbElements(Ref Value, const OperandInfo &Info) const {
@@ -45,16 +50,11 @@ Source Absorber::absorbElements(Ref Value, const OperandInfo &Info) const {
     Low = High;
   uint16_t Mods = Low.Mods | (High.Mods ? mod::NegHi : 0);
   auto Holder = [&](Ref Elt) -> std::pair<Ref, bool> {
-    const Node &N = G[Elt];
-    if (!IsWide && canSee(Elt, Op::ubfe) && G[N.Args[1]].isConstant() &&
-        G[N.Args[2]].isConstant() && G[N.Args[2]].constant() == 16 &&
-        G[N.Args[1]].constant() % 16 == 0)
-      return {N.Args[0], G[N.Args[1]].constant() % 32 != 0};
-    if (IsWide ? canSee(Elt, Op::lo) || canSee(Elt, Op::hi)
-               : canSee(Elt, Op::lshr_i32) && G[N.Args[1]].isConstant() &&
-                     G[N.Args[1]].constant() == 16)
-      return {N.Args[0], N.Code != Op::lo};
-    return {IsWide ? NoRef : Elt, false};
+    if (!IsWide)
+      return holderOf(Elt);
+    if (canSee(Elt, Op::lo) || canSee(Elt, Op::hi))
+      return {G[Elt].Args[0], G[Elt].Code == Op::hi};
+    return {NoRef, false};
   };
   auto [LowHolder, LowIsHigh] = Holder(Low.Value);
   auto [HighHolder, HighIsHigh] = Holder(High.Value);

@@ -70,6 +70,7 @@ private:
     return G[Value].Code == Code && !G.Shape.leavesLoop(G[Value].Block, Block);
   }
   Source absorbSigns(Source From, Op Negate, Op Magnitude) const;
+  std::pair<Ref, bool> holderOf(Ref Half) const;
   Source absorbWidening(Source From) const;
   Source absorbElements(Ref Value, const OperandInfo &Info) const;
   Source absorbField(Ref Value) const;

@@ -133,6 +133,10 @@ def : OnScalars<(smul_wide $a, $b), (Tuple (S_MUL_I32 $a, $b), (S_MUL_HI_I32 $a,
 //===-- The vector unit ----------------------------------------------------===//
 
 def : OnVectorsAs<ubfe, V_BFE_U32>;
+// Merged loads leave such fields after the rewrites have run, as for bfloat.
+def : OnVectors<(shl_i32 (Shared (and_i32 $a, 0xffff)), 16), (V_LSHLREV_B32 16, $a)>;
+def : OnVectors<(shl_i32 (Shared (ubfe $a, imm:$k, imm:$w)), amount:$n),
+                (V_AND_B32 (shl_i32 (add_i32 (shl_i32 1, $w), -1), $k), $a)>, Where<(eq_i32 $k, $n)>;
 def : OnVectorsAs<sbfe, V_BFE_I32>;
 def : OnVectorsAs<fshr_i32, V_ALIGNBIT_B32>;
 def : OnVectors<(abs_i32 $a), (V_MAX_I32 $a, (V_SUB_U32 0, $a))>;

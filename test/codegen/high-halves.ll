@@ -96,3 +96,21 @@ define amdgpu_kernel void @late_constant(ptr addrspace(1) %data) {
   store volatile i16 %narrow, ptr addrspace(1) %upper
   ret void
 }
+
+; CHECK-LABEL: merged_bfloats:
+; CHECK-NOT:   v_bfe_u32
+; CHECK:       v_and_b32{{.*}}0xffff0000
+; LAUNCH: merged_bfloats grid=1 block=2
+; INOUT: i32 0x400040a0 0xc0403f80 -> 0x40400000 0x40800000
+define amdgpu_kernel void @merged_bfloats(ptr addrspace(1) %data) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr i32, ptr addrspace(1) %data, i32 %lane
+  %next = getelementptr i8, ptr addrspace(1) %at, i32 2
+  %low = load bfloat, ptr addrspace(1) %at, align 4
+  %high = load bfloat, ptr addrspace(1) %next
+  %a = fpext bfloat %low to float
+  %b = fpext bfloat %high to float
+  %difference = fsub float %a, %b
+  store float %difference, ptr addrspace(1) %at
+  ret void
+}
