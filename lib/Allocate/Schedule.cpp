@@ -40,6 +40,8 @@ private:
                              int32_t Limit) const;
   void orderForPressure(uint32_t Block);
   void wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed);
+  void wantWhileWavesAbound(int32_t Registers);
+  int32_t exposedArithmetic(const DependenceGraph &Code) const;
   void orderForLatency(uint32_t Block, Demand Limit);
 
   MachineFunction &MF;
@@ -93,6 +95,8 @@ void Scheduler::orderForPressure(uint32_t Block) {
         Prefetched +=
             Code[Index].IsVectorLoad ? Code[Index].Defines.Vectors : 0;
       Wanted = std::max(Wanted, Most + Prefetched / 4);
+      if (Code.NumLoads && 2 * exposedArithmetic(Code) > int32_t(Code.size()))
+        wantWhileWavesAbound(Most + RoomForLoads + RoomForNeighbours);
     }
   }
   Peak = std::max(Peak, Most);
@@ -109,9 +113,23 @@ void Scheduler::wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed) {
         Machine.info(I->Op).RunsOn != Unit::SMEM)
       Loaded += (*I)[0].Size;
   if (Loaded >= LongStream)
-    Wanted = std::max(
-        Wanted, std::min(Needed + Loaded / 2,
-                         limitFor(Machine.limits().MaxWaves / 2) - Slack));
+    wantWhileWavesAbound(Needed + Loaded / 2);
+}
+
+/// Gives up at most half of the waves.
+void Scheduler::wantWhileWavesAbound(int32_t Registers) {
+  Wanted = std::max(
+      Wanted,
+      std::min(Registers, limitFor(Machine.limits().MaxWaves / 2) - Slack));
+}
+
+/// How many instructions among products would stall on their neighbours.
+int32_t Scheduler::exposedArithmetic(const DependenceGraph &Code) const {
+  if (!Code.HasProducts || !Machine.limits().VectorDelays)
+    return 0;
+  return count_if(Code.Order, [&](uint32_t Index) {
+    return Code[Index].VectorIssue && !Code[Index].IsProduct;
+  });
 }
 
 void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
@@ -143,14 +161,7 @@ void Scheduler::orderForLatency(uint32_t Block, Demand Limit) {
     if (Code.HasProducts)
       Limit.Vectors =
           limitAmongProducts(Block, Line.Peak.Vectors, Limit.Vectors);
-    const auto IsArithmetic = [&](uint32_t Index) {
-      return Code[Index].VectorIssue && !Code[Index].IsProduct;
-    };
-    const int32_t Spared =
-        Code.HasProducts && IsExposed
-            ? std::min<int32_t>(count_if(Code.Order, IsArithmetic),
-                                RoomForNeighbours)
-            : 0;
+    const int32_t Spared = std::min(exposedArithmetic(Code), RoomForNeighbours);
     startLoadsEarly(Line, {Limit.Scalars, Limit.Vectors - Spared}, IsExposed);
     Line.end();
     Peak = std::max(Peak, Line.Peak.Vectors);
