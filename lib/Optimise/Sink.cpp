@@ -37,8 +37,9 @@ private:
     /// The dwords of global loads in this block and all later ones, and those
     /// of them whose users have left.
     uint32_t Loaded = 0, Deferred = 0;
-    /// The dwords of its own vector loads and phis.
-    uint32_t VectorWords = 0, PhiWords = 0;
+    uint32_t VectorWords = 0; ///< Of its own vector loads.
+    uint32_t Kept =
+        0; ///< The other dwords that its deferred values keep alive.
   };
 
   void noteUse(Ref Value, uint32_t Block) {
@@ -105,8 +106,6 @@ void Sinker::surveyLoads(uint32_t Block) {
         Waits[Value] = Wait::Own;
         Own.Loaded += N.Size;
       }
-    } else if (N.Code == Op::get) {
-      Own.PhiWords += N.Size;
     } else {
       Waits[Value] = waitOf(Value);
     }
@@ -124,14 +123,18 @@ bool Sinker::takesMoreRegisters(Ref Value) const {
 bool Sinker::defersWait(Ref Value, uint32_t Home) {
   Place &Own = Places[G[Value].Block];
   const Place &Next = Places[G[Value].Block + 1];
-  const uint32_t Deferred = std::max(
-      Own.Deferred, Next.Deferred + Own.Loaded - Next.Loaded +
-                        (Waits[Value] == Wait::Earlier ? Own.PhiWords : 0));
   if (Waits[Value] == Wait::None || G[Value].Code == Op::load ||
-      Next.Loaded <= Places[Home + 1].Loaded ||
-      Deferred - Places[Home].Deferred > MostDeferred)
+      Next.Loaded <= Places[Home + 1].Loaded)
+    return false;
+  uint32_t Kept = Own.Kept;
+  for (Ref Arg : G.args(Value))
+    if (Waits[Arg] == Wait::None && G[Arg].InBlock && Uses[Arg].Last < Home)
+      Kept += G[Arg].Size;
+  const uint32_t Deferred = Next.Deferred + Own.Loaded - Next.Loaded + Kept;
+  if (Deferred - Places[Home].Deferred > MostDeferred)
     return false;
   Own.Deferred = Deferred;
+  Own.Kept = Kept;
   return true;
 }
 
