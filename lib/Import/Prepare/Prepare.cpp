@@ -104,6 +104,9 @@ public:
       reduceStrength(*Product);
     for (GetElementPtrInst *Address : Indexings)
       reduceStrength(*Address, Machine);
+    if (Optimise)
+      for (BasicBlock &Block : F)
+        shareCounters(Block);
     if (!FlatAccesses.empty())
       inferAddressSpaces(FlatAccesses);
     if (Error Problem = expandAtomics(Pending))

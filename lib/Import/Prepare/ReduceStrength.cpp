@@ -1,13 +1,15 @@
 // A multiple of a loop's counter can count along with it, by one addition.
 // That pays for a 64-bit product, which takes up to six instructions, and for
 // any multiple that is all the counter is for. So can an address with a 64-bit
-// index, which takes a shift and two or three sums.
+// index, which takes a shift and two or three sums. The other way round, many
+// counters with one step need only one variable.
 
 #include "Import/Prepare/Blocks.h"
 #include "Import/Prepare/Steps.h"
 #include "Target/AddressSpace.h"
 #include "Target/Target.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -36,6 +38,20 @@ struct Induction {
     return false;
   }
 
+  /// What a pointer steps over.
+  Type *element() const {
+    const auto *Address = dyn_cast<GetElementPtrInst>(Next);
+    return Address ? Address->getSourceElementType() : nullptr;
+  }
+
+  /// Only in code that is never reached.
+  bool feedsItself() const {
+    return any_of(std::array{Start, Step}, [&](const Value *V) {
+      const auto *Phi = dyn_cast<PHINode>(V);
+      return Phi && Phi->getParent() == Counter->getParent();
+    });
+  }
+
   bool isInEachTrip(const Instruction &I) const {
     return is_contained({Counter->getParent(), Latch}, I.getParent());
   }
@@ -55,6 +71,20 @@ struct Induction {
   }
 };
 
+/// What Next adds to Counter. A pointer's steps must add up without an
+/// extension.
+Value *stepOf(Instruction &Next, const PHINode &Counter) {
+  if (Next.getNumOperands() != 2 || Next.getOperand(0) != &Counter)
+    return nullptr;
+  Value *Step = Next.getOperand(1);
+  return Next.getOpcode() == Instruction::Add ||
+                 (isa<GetElementPtrInst>(Next) &&
+                  Step->getType() ==
+                      Next.getDataLayout().getIndexType(Next.getType()))
+             ? Step
+             : nullptr;
+}
+
 /// The induction of which V is the counter, or its next value.
 std::optional<Induction> findInduction(Value *V) {
   using namespace PatternMatch;
@@ -70,9 +100,10 @@ std::optional<Induction> findInduction(Value *V) {
                     nullptr,
                     Counter->getIncomingBlock(!Back),
                     Counter->getIncomingBlock(Back)};
-    if (Found.Next && (V == Counter || V == Found.Next) &&
-        match(Found.Next, m_Add(m_Specific(Counter), m_Value(Found.Step))) &&
-        Found.isInvariant(Found.Step))
+    if (!Found.Next || (V != Counter && V != Found.Next))
+      continue;
+    Found.Step = stepOf(*Found.Next, *Counter);
+    if (Found.Step && Found.isInvariant(Found.Step))
       return Found;
   }
   return std::nullopt;
@@ -136,6 +167,34 @@ bool reduce(GetElementPtrInst &Address, Value *Counting, Value *Rest) {
 }
 
 } // namespace
+
+void shareCounters(BasicBlock &Header) {
+  // The sums move to the start of a trip, where they hide behind less.
+  constexpr unsigned ManyCounters = 8;
+  if (!hasNItemsOrMore(Header.phis(), ManyCounters))
+    return;
+  using Stride = std::tuple<Value *, Type *, BasicBlock *>;
+  SmallMapVector<Stride, SmallVector<Induction, 1>, 4> ByStride;
+  for (PHINode &Phi : Header.phis())
+    if (const std::optional<Induction> Loop = findInduction(&Phi);
+        Loop && !Loop->feedsItself())
+      ByStride[{Loop->Step, Loop->element(), Loop->Latch}].push_back(*Loop);
+  for (auto &[Key, Counters] : ByStride) {
+    if (Counters.size() < ManyCounters)
+      continue;
+    const Induction &First = Counters.front();
+    IrBuilder B(First.Next);
+    Value *Zero = Constant::getNullValue(First.Step->getType());
+    Value *Progress = First.carry(B, Zero, First.Step).first;
+    for (const Induction &Each : Counters) {
+      B.SetInsertPoint(Header.getFirstInsertionPt());
+      replaceAndErase(*Each.Counter,
+                      Each.element()
+                          ? B.CreateGEP(Each.element(), Each.Start, Progress)
+                          : B.CreateAdd(Each.Start, Progress));
+    }
+  }
+}
 
 void reduceStrength(GetElementPtrInst &Address, const Target &Machine) {
   using namespace PatternMatch;

@@ -78,6 +78,10 @@ void reduceStrength(llvm::BinaryOperator &Product);
 /// Likewise an address whose one index, of 64 bits, follows the counter.
 void reduceStrength(llvm::GetElementPtrInst &Address, const Target &Machine);
 
+/// Where many counters of a loop take the same step, one counts for all. The
+/// others become invariants, which are cheaper to spill or to compute again.
+void shareCounters(llvm::BasicBlock &Header);
+
 /// Gives each flat load, store or atomic of one function a pointer into a
 /// named address space, if all that its pointer may derive from lie in one.
 void inferAddressSpaces(llvm::ArrayRef<llvm::Instruction *> Accesses);
