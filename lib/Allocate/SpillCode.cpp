@@ -1,4 +1,5 @@
 // Stores a spilled value after each write, and reloads it before each read.
+// Where there is room, a reload comes sooner, and the store of a load later.
 // None of this code touches SCC, so it can go between any two instructions.
 
 #include "Allocate/Spill.h"
@@ -51,6 +52,8 @@ namespace {
 constexpr Point MaxGap = 200;
 /// A reload from the frame starts at most this many points before its use.
 constexpr Point MaxLead = 160;
+/// Loads at most this many points apart all start before the first is stored.
+constexpr Point MaxPause = 8;
 
 class SpillWriter {
 public:
@@ -65,6 +68,11 @@ private:
   struct Held {
     Operand Reg;
     Point Since = 0;
+  };
+
+  struct LateStore {
+    Operand Original, Value;
+    Point Since;
   };
 
   ArrayRef<Home> homesOf(Operand Reg) const {
@@ -92,6 +100,10 @@ private:
   void placeEarlyReloads(Point Start);
   void rewriteCopy(Inst *Copy);
   void rewrite(Inst *I);
+  bool mayStoreLate(const Inst &I, Operand Def) const;
+  void storeLate(const Inst *Next);
+  /// Whether EXEC or the frame pointer may differ after it.
+  bool endsLanes(const Inst &I) const;
 
   MachineFunction &MF;
   const Liveness &Live;
@@ -103,6 +115,7 @@ private:
   DenseSet<uint32_t> Reused;
   /// Reloads, and the points after whose instructions they go.
   std::multimap<Point, Inst *> Early;
+  SmallVector<LateStore> Late;   ///< The oldest first.
   std::vector<uint32_t> Lengths; ///< Of Insts, at each point of the block.
   std::vector<Inst *> Insts;
   Point At = 0, BlockStart = 0;
@@ -365,8 +378,59 @@ void SpillWriter::rewrite(Inst *I) {
     return;
   }
   for (auto [Def, Original] : zip(I->defs(), Before))
-    if (countSpilled(Original))
+    if (mayStoreLate(*I, Original)) {
+      Late.push_back({Original, Def, At});
+      Reused.insert(Def.Value);
+    } else if (countSpilled(Original)) {
       moveAll(true, Original, Def);
+    }
+}
+
+/// A store straight after a load would wait for it.
+bool SpillWriter::mayStoreLate(const Inst &I, Operand Def) const {
+  const InstrInfo &Info = MF.Machine.info(I.Op);
+  return (Info.is(trait::Loads) || Info.RunsOn == Unit::LDS) && !Info.HasTie &&
+         !Plan.Room[unsigned(Bank::Vector)].empty() && countSpilled(Def) &&
+         all_of(homesOf(Def),
+                [](Home Slot) { return Slot.Kind == Home::Frame; });
+}
+
+/// Stores what Next names and what lacks room, with all that is older. Without
+/// Next, or after a pause in the loads, stores everything.
+void SpillWriter::storeLate(const Inst *Next) {
+  if (Late.empty())
+    return;
+  const auto IsNamed = [&](const LateStore &Each) {
+    return any_of(Next->operands(), [&](Operand Reg) {
+      return any_of(homesOf(Reg), [&](Home Slot) {
+        return is_contained(homesOf(Each.Original), Slot);
+      });
+    });
+  };
+  const bool MayPass =
+      Next && !endsLanes(*Next) &&
+      !MF.Machine.info(Next->Op).is(trait::SideEffects | trait::IsJump |
+                                    trait::EndsProgram);
+  size_t Due = Late.size();
+  for (; Due && MayPass; --Due) {
+    int32_t &Left = Plan.Room[unsigned(Bank::Vector)][At];
+    const LateStore &Each = Late[Due - 1];
+    if (Left < int32_t(Each.Value.Size) || At - Late.back().Since > MaxPause ||
+        IsNamed(Each))
+      break;
+    Left -= Each.Value.Size;
+  }
+  for (const LateStore &Each : ArrayRef(Late).take_front(Due))
+    moveAll(true, Each.Original, Each.Value);
+  Late.erase(Late.begin(), Late.begin() + Due);
+}
+
+bool SpillWriter::endsLanes(const Inst &I) const {
+  const InstrInfo &Info = MF.Machine.info(I.Op);
+  return Info.Writes & state::UsesExec || Info.is(trait::IsCall) ||
+         Info.RunsOn == Unit::Branch || I.Op == Opcode::INLINE_ASM ||
+         I.Op == Opcode::ENTRY ||
+         any_of(I.defs(), std::mem_fn(&Operand::isPhys));
 }
 
 void SpillWriter::run() {
@@ -377,6 +441,7 @@ void SpillWriter::run() {
     for (Inst *I : Block.Insts) {
       ++At;
       Location = I->Location;
+      storeLate(I);
       if (none_of(I->operands(),
                   [&](Operand Each) { return countSpilled(Each); }))
         Insts.push_back(I);
@@ -387,13 +452,10 @@ void SpillWriter::run() {
       if (pointsOf(*I) == 2)
         BlockStart = ++At;
       Lengths.resize(At + 1 - Live.BlockStarts[Index], Insts.size());
-      if (const InstrInfo &Info = MF.Machine.info(I->Op);
-          Info.Writes & state::UsesExec || Info.is(trait::IsCall) ||
-          Info.RunsOn == Unit::Branch || I->Op == Opcode::INLINE_ASM ||
-          I->Op == Opcode::ENTRY ||
-          any_of(I->defs(), std::mem_fn(&Operand::isPhys)))
+      if (endsLanes(*I))
         LanesSince = At;
     }
+    storeLate(nullptr);
     placeEarlyReloads(Live.BlockStarts[Index]);
     if (Insts != Block.Insts)
       Block.Insts = Insts;
