@@ -6,6 +6,7 @@
 #include "Target/Form.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <numeric>
 
@@ -18,10 +19,13 @@ constexpr uint16_t Unassigned = VirtualRegister::Anywhere;
 /// A mask that lives no longer than this goes into VCC, for shorter encodings.
 constexpr unsigned ShortLife = 12;
 constexpr unsigned LongTuple = 8;
+constexpr unsigned MostRetries = 16;
 
 /// A group's place in the order: by its rank, then by its first point.
 struct Turn {
-  static constexpr uint32_t NumRanks = 10;
+  /// Ranks: the first after those whose registers are given, and how many later
+  /// a short life comes.
+  static constexpr uint32_t FirstFree = 2, ShortLived = 4, NumRanks = 10;
   uint32_t Rank, Start, Leader;
 };
 
@@ -35,6 +39,11 @@ void sortBy(std::vector<Turn> &Turns, uint32_t Turn::*Key, uint32_t NumKeys) {
   for (const Turn &Each : Turns)
     Sorted[Next[Each.*Key]++] = Each;
   Turns = std::move(Sorted);
+}
+
+void sortTurns(std::vector<Turn> &Turns, const Liveness &Live) {
+  sortBy(Turns, &Turn::Start, Live.BlockStarts.back());
+  sortBy(Turns, &Turn::Rank, Turn::NumRanks);
 }
 
 /// The leaders that must lie in the first page: inline assembly names no other,
@@ -66,7 +75,8 @@ public:
         CalleeSaved(Rules.CalleeSaved.start<Set>()),
         Taken(Live.BlockStarts.back(), Reserved.endOfAbsent()),
         FirstHint(MF.Registers.size()), Hints(1) {}
-  SmallVector<uint32_t> run();
+  /// Returns the leaders that found no room. Finds the turns if there are none.
+  SmallVector<uint32_t> run(std::vector<Turn> &Turns);
 
 private:
   /// The group would like to start Distance registers after Partner.
@@ -147,15 +157,15 @@ template <typename Set> std::vector<Turn> BankAssigner<Set>::order() const {
         MF.Registers[Hints[Hint].Partner].Fixed != Unassigned;
     uint32_t Rank = Reg.Size > 2 ? 3 : Reg.Size > 1 ? 4 : 5;
     if (HasProducts)
-      Rank += (isShortLived(Start, End) ? 4 : 0) - (Reg.Size >= LongTuple);
+      Rank += (isShortLived(Start, End) ? Turn::ShortLived : 0) -
+              (Reg.Size >= LongTuple);
     if (HasPages && Unpaged[Leader])
-      Rank = 2;
+      Rank = Turn::FirstFree;
     if (Reg.isFixed() || Reg.HoldsLanes || ArrivesInPlace)
       Rank = !Reg.isFixed();
     Turns.emplace_back() = {Rank, Start, uint32_t(Leader)};
   }
-  sortBy(Turns, &Turn::Start, Live.BlockStarts.back());
-  sortBy(Turns, &Turn::Rank, Turn::NumRanks);
+  sortTurns(Turns, Live);
   return Turns;
 }
 
@@ -229,7 +239,8 @@ void BankAssigner<Set>::take(uint32_t Leader, unsigned Reg) {
   }
 }
 
-template <typename Set> SmallVector<uint32_t> BankAssigner<Set>::run() {
+template <typename Set>
+SmallVector<uint32_t> BankAssigner<Set>::run(std::vector<Turn> &Turns) {
   // The latest hint is tried first.
   for (const auto *List : {&Live.Preferences, &Live.Copies})
     for (const Liveness::Copy &Pair : *List)
@@ -237,8 +248,10 @@ template <typename Set> SmallVector<uint32_t> BankAssigner<Set>::run() {
   for (auto [At, Index] : Live.Calls)
     Taken.take(At, Set::of(MF.Calls[Index].Clobbered, Rules.First));
 
+  if (Turns.empty())
+    Turns = order();
   SmallVector<uint32_t> Failed;
-  for (const auto [Rank, Start, Leader] : order()) {
+  for (const auto [Rank, Start, Leader] : Turns) {
     const unsigned Fixed = MF.Registers[Leader].Fixed;
     const unsigned Reg =
         Fixed == Unassigned ? choose(Leader) : Fixed - Rules.First;
@@ -248,6 +261,33 @@ template <typename Set> SmallVector<uint32_t> BankAssigner<Set>::run() {
       take(Leader, Reg);
   }
   return Failed;
+}
+
+/// Among products, it is mostly the gaps between tuples that leave a group
+/// without room. Another order, in which it comes sooner, costs less than a
+/// spill.
+template <typename Set>
+SmallVector<uint32_t> assignWithRetries(const Groups &All,
+                                        const BankRules &Rules,
+                                        std::vector<uint16_t> &Assigned) {
+  std::vector<Turn> Turns;
+  SmallVector<uint32_t> First =
+      BankAssigner<Set>(All, Rules, Assigned).run(Turns);
+  if (First.empty() || !All.Live.HasProducts)
+    return First;
+  SmallVector<uint32_t> Failed = First;
+  for (unsigned Try = 0; !Failed.empty() && Try != MostRetries; ++Try) {
+    const DenseSet<uint32_t> Homeless(llvm::from_range, Failed);
+    for (Turn &Each : Turns) {
+      Assigned[Each.Leader] = Unassigned;
+      if (Each.Rank > Turn::FirstFree && Homeless.contains(Each.Leader))
+        Each.Rank =
+            std::max<int>(Turn::FirstFree, Each.Rank - Turn::ShortLived);
+    }
+    sortTurns(Turns, All.Live);
+    Failed = BankAssigner<Set>(All, Rules, Assigned).run(Turns);
+  }
+  return Failed.empty() ? Failed : First;
 }
 
 } // namespace
@@ -267,8 +307,8 @@ SmallVector<uint32_t> assignBank(const Groups &All, const BankRules &Rules,
       All.MF.Machine.limits().AddressableVgprs > PageSet::Size &&
       (All.MF.Info.MaxVgprs > PageSet::Size ||
        any_of(All.MF.Registers, LeavesPage)))
-    return BankAssigner<BankSet>(All, Rules, Assigned).run();
-  return BankAssigner<PageSet>(All, Rules, Assigned).run();
+    return assignWithRetries<BankSet>(All, Rules, Assigned);
+  return assignWithRetries<PageSet>(All, Rules, Assigned);
 }
 
 } // namespace gfxgen
