@@ -119,16 +119,16 @@ def count(loops: list[list[str]], pattern: str) -> int:
     return sum(bool(re.match(pattern, text)) for loop in loops for text in loop)
 
 
-def without_carry(text: str) -> str:
-    """llvm-mca 22 can hang on a carry behind an MFMA, so a plain instruction stands in."""
-    if not re.match(r"v_(mad_[iu]64|\w+_co_[uc]|div_scale)", text):
+def with_one_result(text: str) -> str:
+    """llvm-mca 22 can hang on an instruction with two results, so a plain one stands in."""
+    if not re.match(r"v_(mad_[iu]64|\w+_co_[uc]|div_scale|permlane\d+_swap)", text):
         return text
     registers = [f"v{number}" for number in re.findall(r"\bv\[?(\d+)", text)]
     return "v_or3_b32 " + ", ".join([*registers, "0", "0", "0"][:4])
 
 
 def modelled_cycles(loop: list[str], mcpu: str) -> int:
-    body = "\n".join(without_carry(text) for text in loop if not re.match("s_c?branch", text))
+    body = "\n".join(with_one_result(text) for text in loop if not re.match("s_c?branch", text))
     report = output(
         LLVM / "llvm-mca",
         "-mtriple=amdgcn-amd-amdhsa",
