@@ -29,6 +29,7 @@ private:
     Requirement Applies;
     uint16_t InstrInfo::*Figure;
     uint16_t Cycles;
+    std::vector<const Record *> Among;
   };
   /// What tells two processors apart, as far as one instruction cares.
   struct Context {
@@ -69,8 +70,9 @@ Realizer::Realizer(const Model &M) : M(M), Traits(M.all("Trait")) {
                                std::pair("MatrixPasses", &InstrInfo::Passes),
                                std::pair("ReadsEarly", &InstrInfo::ReadsEarly)})
     for (const Record *Def : M.all(Class)) {
-      Timings.push_back(
-          {M.requirement(Def), Figure, uint16_t(Def->getValueAsInt("Cycles"))});
+      Timings.push_back({M.requirement(Def), Figure,
+                         uint16_t(Def->getValueAsInt("Cycles")),
+                         Def->getValueAsListOfDefs("Among")});
       TestedForAll |= Timings.back().Applies.When;
     }
   for (const Record *Def : M.all("Adjust")) {
@@ -174,8 +176,9 @@ void Realizer::summarise(const Instruction &I, const Context &Where,
   for (const Record *Trait : Traits)
     if (M.holds(Trait, R.Is))
       Info.Traits |= bitsOf<uint64_t>(Trait);
-  for (auto [When, Figure, Cycles] : Timings)
-    if (When.isMetBy((Where.Facts & ~I.Is) | R.Is))
+  for (const auto &[When, Figure, Cycles, Among] : Timings)
+    if (When.isMetBy((Where.Facts & ~I.Is) | R.Is) &&
+        (Among.empty() || is_contained(Among, I.Def)))
       Info.*Figure = std::max(Info.*Figure, Cycles);
   Info.ConstantBus = M.holds("OneScalarSource", I.Is) ? 1 : Where.ConstantBus;
   if (M.holds("BoundedByM0", R.Is))

@@ -11,8 +11,14 @@ def : Latency<[FLAT], 320>;
 // gfx9 forwards a result to the next instruction, but for the manuals' wait states.
 def : Latency<[Transcendental], 4>;
 def : Latency<[IsDot, LateDotResults], 4>;
+def : Latency<[Vopc, LimitedForwarding], 3>;
 def : ReadsEarly<[IsDpp], 2>;
 def : ReadsEarly<[IsMatrix, Accumulators], 2>;
+
+// Conversions of floats, as in llvm-mca's model of CDNA.
+def : Latency<[Accumulators], 4> {
+  let Among = !instances<Instruction>("^V_CVT_([FIU]32_[FIU](16|32)|F16_F32|PK_F32_(BF|FP)8|PK_(BF|FP)8_F32)$");
+}
 
 // RDNA's pipeline is exposed. Its products run on the vector unit, so nothing hides behind them.
 def : Latency<[SALU, Gfx10], 2>;

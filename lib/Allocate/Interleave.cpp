@@ -1,7 +1,8 @@
 // Keeps the order until an instruction would wait, and fills that time with
 // later ones that are ready. Where waiting takes an instruction of its own,
 // this shortens the code too. A matrix unit is given a product whenever it is
-// free, and all other work hides behind the passes.
+// free, and all other work hides behind the passes. The wave arrives at a
+// barrier as soon as it can, so that the others need not wait for its products.
 
 #include "Allocate/Schedule.h"
 
@@ -17,13 +18,17 @@ constexpr uint32_t ShortWindow = 56, WindowAmongProducts = 256;
 /// Among products, how far arithmetic may move if that takes a register, and
 /// how far if that is one of the last.
 constexpr uint32_t Far = 96, Near = 32;
+/// Arithmetic is better kept for the passes of products than spent on a load's
+/// whole latency, of which other waves cover the most.
+constexpr uint32_t LoadDiscount = 3;
 
 class Interleaver {
 public:
   Interleaver(Timeline &Line, Demand Limit, bool KeepsClauses)
       : Line(Line), Code(*Line.Code), Limit(Limit), KeepsClauses(KeepsClauses),
         States(Code.size()), Ready(Code.size()),
-        ReadyProducts(Code.HasProducts ? Code.size() : 0) {}
+        ReadyProducts(Code.HasProducts ? Code.size() : 0),
+        ReadyBarriers(ReadyProducts) {}
   void run();
 
 private:
@@ -47,8 +52,12 @@ private:
   DependenceGraph &Code;
   const Demand Limit;
   const bool KeepsClauses;
+  const bool HasPasses =
+      Code.HasProducts &&
+      any_of(Code.Order, [&](uint32_t Index) { return Code[Index].Passes; });
   std::vector<State> States;
-  BitVector Ready, ReadyProducts; ///< By position, those that may move up.
+  /// By position, those that may move up.
+  BitVector Ready, ReadyProducts, ReadyBarriers;
   /// Without products, this counts vector instructions.
   uint32_t Now = 0;
   uint32_t MatrixFreeAt = 0, NextStart = 0;
@@ -64,6 +73,8 @@ void Interleaver::release(uint32_t At) {
   Ready.set(At);
   if (B.Passes)
     ReadyProducts.set(At);
+  if (Code.HasProducts && B.HasEffect && Code.readsOf(Code.Order[At]).empty())
+    ReadyBarriers.set(At);
 }
 
 void Interleaver::issue(uint32_t Index) {
@@ -76,6 +87,10 @@ void Interleaver::issue(uint32_t Index) {
     MatrixFreeAt = Start + B.Passes;
     ReadyProducts.reset(At);
   }
+  if (Code.HasProducts)
+    ReadyBarriers.reset(At);
+  const uint32_t Latency =
+      B.Latency / (B.IsLoad && HasPasses ? LoadDiscount : 1);
   for (Dependence Succ : Code.succsOf(Index)) {
     const uint32_t Position = Line.Positions[Succ.Other];
     State &Later = States[Position];
@@ -83,7 +98,7 @@ void Interleaver::issue(uint32_t Index) {
     // The matrix unit forwards a result to the next product's addend.
     if (Succ.Waits && !(B.Passes && User.Passes))
       Later.ReadyAt =
-          std::max(Later.ReadyAt, Start + B.Latency / (User.LoadsHalf ? 2 : 1) +
+          std::max(Later.ReadyAt, Start + Latency / (User.LoadsHalf ? 2 : 1) +
                                       (B.IsLoad ? 0 : User.ReadsEarly));
     if (!--Later.PredsLeft)
       release(Position);
@@ -141,6 +156,8 @@ void Interleaver::waitFor(uint32_t Cursor) {
     if (Code.HasProducts && MatrixFreeAt <= Now &&
         !(IsDue && Code[Code.Order[Cursor]].Passes) &&
         fill(Cursor, ReadyProducts))
+      continue;
+    if (Code.HasProducts && fill(Cursor, ReadyBarriers))
       continue;
     if (IsDue)
       return;

@@ -18,6 +18,10 @@ constexpr int32_t LeastSwing = 16;
 /// Products without this much room would wait for each load in turn, which is
 /// worse than spilling.
 constexpr int32_t RoomForLoads = 12;
+/// While waves abound, products get this much to load factors well ahead.
+constexpr int32_t RoomForFactors = 32;
+/// Prefetches may take the registers of all but so many waves.
+constexpr unsigned FewWaves = 3;
 /// In a shorter block, a single load has too little to hide behind.
 constexpr size_t LongBlock = 128;
 /// A loop's block that loads so many dwords may give up waves to start them
@@ -36,11 +40,16 @@ private:
     return MF.Info.MaxVgprs + (Pressure.HasProducts ? MF.Info.MaxAgprs : 0);
   }
   int32_t limitFor(unsigned Waves) const;
+  unsigned halfOfWaves() const { return Machine.limits().MaxWaves / 2; }
+  void want(int32_t Registers, unsigned LeastWaves) {
+    Wanted =
+        std::max(Wanted, std::min(Registers, limitFor(LeastWaves) - Slack));
+  }
   int32_t limitAmongProducts(uint32_t Block, int32_t Least,
                              int32_t Limit) const;
   void orderForPressure(uint32_t Block);
   void wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed);
-  void wantWhileWavesAbound(int32_t Registers);
+  void wantRoomAmongProducts(const DependenceGraph &Code, int32_t Needed);
   int32_t exposedArithmetic(const DependenceGraph &Code) const;
   void orderForLatency(uint32_t Block, Demand Limit);
 
@@ -67,7 +76,7 @@ int32_t Scheduler::limitAmongProducts(uint32_t Block, int32_t Least,
   if (!MF.Blocks[Block].LoopDepth)
     return std::min(std::max(Limit, Least + RoomForNeighbours),
                     Least + 3 * RoomForLoads);
-  return Limit == limitFor(1) ? std::max(Limit, Least + RoomForLoads) : Limit;
+  return std::max(Limit, Least + (Limit == limitFor(1) ? RoomForLoads : 0));
 }
 
 void Scheduler::orderForPressure(uint32_t Block) {
@@ -89,19 +98,28 @@ void Scheduler::orderForPressure(uint32_t Block) {
     DependenceGraph &Code = Ordered[Block];
     Finder.build(Block, Code);
     Most = lowerPressure(Code, limitFor(1));
-    if (Code.HasProducts && MF.Blocks[Block].LoopDepth) {
-      int32_t Prefetched = 0;
-      for (uint32_t Index = 0; Index != Code.size(); ++Index)
-        Prefetched +=
-            Code[Index].IsVectorLoad ? Code[Index].Defines.Vectors : 0;
-      Wanted = std::max(Wanted, Most + Prefetched / 4);
-      if (Code.NumLoads && 2 * exposedArithmetic(Code) > int32_t(Code.size()))
-        wantWhileWavesAbound(Most + RoomForLoads + RoomForNeighbours);
-    }
+    if (Code.HasProducts && MF.Blocks[Block].LoopDepth)
+      wantRoomAmongProducts(Code, Most);
   }
   Peak = std::max(Peak, Most);
   if (MF.Blocks[Block].LoopDepth && !Pressure.HasProducts)
     wantRoomForStream(Insts, Most);
+}
+
+/// A prefetch that starts late costs more than a wave does.
+void Scheduler::wantRoomAmongProducts(const DependenceGraph &Code,
+                                      int32_t Needed) {
+  int32_t Prefetched = 0;
+  for (uint32_t Index = 0; Index != Code.size(); ++Index)
+    Prefetched += Code[Index].IsVectorLoad ? Code[Index].Defines.Vectors : 0;
+  Wanted = std::max(Wanted, Needed + Prefetched / 4);
+  if (!Machine.limits().VectorDelays) {
+    want(Needed + Prefetched, FewWaves);
+    want(Needed + Prefetched + RoomForFactors, halfOfWaves());
+  } else if (Code.NumLoads &&
+             2 * exposedArithmetic(Code) > int32_t(Code.size())) {
+    want(Needed + RoomForLoads + RoomForNeighbours, halfOfWaves());
+  }
 }
 
 /// A loop that streams through memory has more bytes in flight if its loads
@@ -113,14 +131,7 @@ void Scheduler::wantRoomForStream(ArrayRef<Inst *> Insts, int32_t Needed) {
         Machine.info(I->Op).RunsOn != Unit::SMEM)
       Loaded += (*I)[0].Size;
   if (Loaded >= LongStream)
-    wantWhileWavesAbound(Needed + Loaded / 2);
-}
-
-/// Gives up at most half of the waves.
-void Scheduler::wantWhileWavesAbound(int32_t Registers) {
-  Wanted = std::max(
-      Wanted,
-      std::min(Registers, limitFor(Machine.limits().MaxWaves / 2) - Slack));
+    want(Needed + Loaded / 2, halfOfWaves());
 }
 
 /// How many instructions among products would stall on their neighbours.

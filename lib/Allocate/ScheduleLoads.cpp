@@ -25,7 +25,10 @@ constexpr int32_t FewRegisters = 4;
 constexpr uint32_t ManyLoads = 16;
 /// Among products, a longer computation of an address is left where it is.
 constexpr size_t LongestSlice = 48;
-/// The registers that prefetches leave to the loads from LDS.
+/// Beside a matrix unit, loads from LDS start so many latencies ahead, which
+/// lets the barrier after them come before the last products.
+constexpr uint32_t LeadOverPasses = 3;
+/// Without products, prefetches leave these registers to the loads from LDS.
 constexpr int32_t LdsShare = 8;
 /// The registers that a clause of prefetches loads, where they start together.
 constexpr int32_t ClauseSize = 32;
@@ -41,8 +44,9 @@ private:
   /// Loads that start in order.
   struct Queue {
     bool OfVectorLoads, InClauses;
-    uint32_t Least, Window;           ///< How far they move.
-    int32_t Vectors;                  ///< The pressure that they may reach.
+    uint32_t Least, Window; ///< How far they move.
+    int32_t Vectors;        ///< The pressure that they may reach.
+    uint32_t Lead = 1;      ///< In latencies, unless they are from memory.
     uint32_t Head = 0, NotBefore = 0; ///< Positions.
   };
 
@@ -181,7 +185,8 @@ void LoadScheduler::advance(Queue &Loads, uint32_t Cursor) {
     if (!B.IsLoad || B.IsVectorLoad != Loads.OfVectorLoads ||
         Line.isDone(Index))
       continue;
-    if (!B.IsVectorLoad && Times[Loads.Head] > Times[Cursor] + B.Latency)
+    if (!B.IsVectorLoad &&
+        Times[Loads.Head] > Times[Cursor] + Loads.Lead * B.Latency)
       return;
     if (Loads.Head < Cursor + Loads.Least)
       continue;
@@ -215,8 +220,14 @@ void LoadScheduler::run(bool InClauses) {
                                        return Code[Index].IsLoad &&
                                               !Code[Index].IsVectorLoad;
                                      }) >= ManyLoads);
-  Queue Near{false, false, 0, PrefetchWindow, Limit.Vectors};
-  Queue Far{true, InClauses, 0, PrefetchWindow, Limit.Vectors - LdsShare};
+  Queue Near{false,
+             false,
+             0,
+             PrefetchWindow,
+             Limit.Vectors,
+             Code.HasProducts && !InClauses ? LeadOverPasses : 1};
+  Queue Far{true, InClauses, 0, PrefetchWindow,
+            Limit.Vectors - (Code.HasProducts ? 0 : LdsShare)};
   if (IsDense)
     findTimes();
   else

@@ -20,6 +20,10 @@ constexpr int64_t MaxGap = 12;
 /// registers for too long.
 constexpr uint32_t ConstantReach = 192;
 
+/// Factors that are wanted more products apart are not loaded as a pair, whose
+/// later half would wait in registers.
+constexpr int FactorReach = 4;
+
 class AccessMerger {
 public:
   explicit AccessMerger(Graph &G) : G(G), Machine(G.Machine) {}
@@ -49,6 +53,8 @@ private:
   void visitAccess(Ref Value, uint32_t Position);
   void close(Group &Closed);
   std::pair<size_t, unsigned> longestRun(ArrayRef<Member> Sorted) const;
+  void findSteps(const GraphBlock &Block);
+  bool areWantedApart(Ref A, Ref B) const;
   void pairUp(ArrayRef<Member> Sorted);
   Ref dataOf(ArrayRef<Member> Parts, int64_t Bytes, uint32_t Position);
   Member join(ArrayRef<Member> Parts, unsigned Bytes, unsigned PairStride);
@@ -56,6 +62,9 @@ private:
   Graph &G;
   const Target &Machine;
   SmallVector<Group, MaxOpenGroups> Groups;
+  /// By matrix product, its place in the chain of its sum; by factor, that of
+  /// the first to want it.
+  DenseMap<Ref, int> Steps;
   /// New nodes, and the positions before which they go.
   SmallVector<std::pair<uint32_t, Ref>> Additions;
 };
@@ -262,6 +271,33 @@ AccessMerger::Member AccessMerger::join(ArrayRef<Member> Parts, unsigned Bytes,
   return Whole;
 }
 
+void AccessMerger::findSteps(const GraphBlock &Block) {
+  const auto IsProduct = [&](const Node &N) {
+    return N.Size >= 4 && hasProperty(N.Code, property::AlwaysDivergent);
+  };
+  Steps.clear();
+  for (Ref Value : Block.Nodes)
+    if (IsProduct(G[Value])) {
+      int Step = 0;
+      for (Ref Arg : G.args(Value))
+        Step = std::max(Step, Steps.lookup(Arg));
+      Steps[Value] = Step + 1;
+    }
+  if (Steps.empty())
+    return;
+  for (Ref Value : reverse(Block.Nodes))
+    if (const int Step = Steps.lookup(Value); Step && G[Value].Code != Op::load)
+      for (Ref Arg : G.args(Value)) {
+        int &First = Steps.try_emplace(Arg, Step).first->second;
+        First = std::min(First, Step);
+      }
+}
+
+bool AccessMerger::areWantedApart(Ref A, Ref B) const {
+  const int First = Steps.lookup(A), Second = Steps.lookup(B);
+  return First && Second && std::abs(First - Second) > FactorReach;
+}
+
 /// Joins accesses of one width that are near each other but not adjacent.
 void AccessMerger::pairUp(ArrayRef<Member> Sorted) {
   for (size_t Index = 0; Index + 1 < Sorted.size(); ++Index) {
@@ -270,7 +306,7 @@ void AccessMerger::pairUp(ArrayRef<Member> Sorted) {
     const int64_t Bytes = Low.End - Low.Offset,
                   Stride = High.Offset - Low.Offset;
     if (Bytes < 4 || High.End - High.Offset != Bytes || !Stride ||
-        !isUInt<24>(Stride))
+        !isUInt<24>(Stride) || areWantedApart(Low.Value, High.Value))
       continue;
     Access Pair = accessOf(Low.Value);
     Pair.Bytes = 2 * Bytes;
@@ -307,6 +343,7 @@ bool mayStopLanes(Op Code) {
 }
 
 void AccessMerger::run(GraphBlock &Block) {
+  findSteps(Block);
   for (auto [Position, Value] : enumerate(Block.Nodes)) {
     const Node &N = G[Value];
     const bool Moves = N.Code == Op::load || N.Code == Op::store;

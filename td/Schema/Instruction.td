@@ -151,6 +151,7 @@ class Adjust<list<Condition> when, list<Trait> gains, list<Trait> loses = []> {
 class Timing<list<Condition> when, int cycles> {
   list<Condition> When = when;
   int Cycles = cycles;
+  list<Instruction> Among = []; // If any, it is for these alone.
 }
 // Until the result is ready.
 class Latency<list<Condition> when, int cycles> : Timing<when, cycles>;

@@ -1,6 +1,6 @@
 """Prints a loop that is too long to write out.
 
-usage: loops.py stream|dots|scaled
+usage: loops.py stream|dots|masks|scaled|factors
 """
 
 import sys
@@ -30,6 +30,33 @@ def dots():
     yield "%total = bitcast i32 %x8 to float"
 
 
+def masks():
+    """Each comparison is followed at once by its use."""
+    yield "%word = load i32, ptr addrspace(1) %row"
+    yield "%x0 = bitcast float %sum to i32"
+    for n in range(8):
+        yield f"%c{n} = icmp ugt i32 %word, {n + 1}"
+        yield f"%d{n} = select i1 %c{n}, i32 %lane, i32 {n + 2}"
+        yield f"%m{n} = mul i32 %x{n}, %d{n}"
+        yield f"%x{n + 1} = xor i32 %m{n}, %word"
+    yield "%total = bitcast i32 %x8 to float"
+
+
+def factors():
+    """The factors of one chain come from LDS, where those eight steps apart are neighbours."""
+    yield "%base = getelementptr i64, ptr addrspace(3) null, i32 %lane"
+    yield "%p0 = insertelement <4 x float> zeroinitializer, float %sum, i32 0"
+    for n in range(16):
+        yield f"%at{n} = getelementptr i64, ptr addrspace(3) %base, i32 {n % 8 * 8 + n // 8 * 2}"
+        yield f"%f{n} = load <4 x half>, ptr addrspace(3) %at{n}, align 8"
+    yield 'fence syncscope("workgroup") release'
+    yield "call void @llvm.amdgcn.s.barrier()"
+    for n in range(16):
+        yield (f"%p{n + 1} = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x16f16(<4 x half> %f{n}, "
+               f"<4 x half> %f{n}, <4 x float> %p{n}, i32 0, i32 0, i32 0)")
+    yield "%total = extractelement <4 x float> %p16, i32 1"
+
+
 def scaled():
     """All products come first, and then each is scaled and added."""
     count = 72
@@ -45,7 +72,7 @@ def scaled():
     yield f"%total = fadd float %x{4 * count}, 1.0"
 
 
-body = "\n  ".join({"stream": stream, "dots": dots, "scaled": scaled}[sys.argv[1]]())
+body = "\n  ".join(globals()[sys.argv[1]]())
 print(f"""target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @k(i32 %rounds, ptr addrspace(1) %data)
     "amdgpu-flat-work-group-size"="1,512" {{
