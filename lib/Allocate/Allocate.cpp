@@ -14,6 +14,8 @@ namespace {
 constexpr size_t ShortFunction = 6000;
 /// Room for reloads, and for the gaps that tuples leave.
 constexpr unsigned MarginStep = 4;
+/// Gaps between tuples seldom take more registers than this.
+constexpr unsigned MostOverStep = 16;
 /// After this many rounds, spilling aims at an end and no longer at good code.
 /// The long tuples of products need a wider margin, which takes more rounds.
 unsigned patientRounds(const Liveness &Live) {
@@ -33,6 +35,7 @@ private:
            (Rules.File == Bank::Vector ? Result.LaneHolders.size() : 0);
   }
   void reserveSaveLanes();
+  void fitAnotherWave(const Groups &All);
   Expected<bool> assign(const Groups &All, Spiller &Spills, unsigned Round);
 
   MachineFunction &MF;
@@ -118,6 +121,29 @@ bool livesAcrossCall(const Groups &All, uint32_t Leader) {
   return false;
 }
 
+/// If a few registers less would admit one more wave, tries to do without them.
+void Allocator::fitAnotherWave(const Groups &All) {
+  unsigned Used = 0;
+  for (auto [First, Reg] : zip(Result.Assigned, MF.Registers)) {
+    if (Reg.File == Bank::Accumulator)
+      return;
+    if (Reg.File == Bank::Vector && First != VirtualRegister::Anywhere)
+      Used = std::max<unsigned>(Used, First + Reg.Size - reg::V0);
+  }
+  const unsigned Waves = MF.Machine.occupancy(0, Used) + 1;
+  if (Waves > MF.Info.MaxWaves)
+    return;
+  const unsigned Budget = MF.Machine.vgprBudget(Waves);
+  if (Budget >= Used || Used - Budget > MostOverStep)
+    return;
+  std::vector<uint16_t> Tighter = Result.Assigned;
+  for (auto [First, Reg] : zip(Tighter, MF.Registers))
+    if (Reg.File == Bank::Vector)
+      First = VirtualRegister::Anywhere;
+  if (assignBank(All, rulesFor(Bank::Vector, reg::V0, Budget), Tighter).empty())
+    Result.Assigned = std::move(Tighter);
+}
+
 Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
                                  unsigned Round) {
   static constexpr const char *Names[] = {"scalar", "vector", "accumulation"};
@@ -127,6 +153,8 @@ Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
       reserveSaveLanes();
     const SmallVector<uint32_t> Failed =
         assignBank(All, Rules, Result.Assigned);
+    if (Failed.empty() && Rules.File == Bank::Vector && All.Live.HasProducts)
+      fitAnotherWave(All);
     if (Failed.empty())
       continue;
     // The groups that happened to come last are seldom the cheapest to spill.

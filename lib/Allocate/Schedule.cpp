@@ -13,6 +13,9 @@ namespace {
 constexpr int32_t Slack = 6;
 /// The long tuples of products waste about one more register in so many.
 constexpr int32_t TupleWaste = 20;
+/// Where too many registers cost a wave and no spill, the allocator mostly wins
+/// so many of those back.
+constexpr int32_t Squeezed = 4;
 /// A block whose pressure varies by less has little to gain from another order.
 constexpr int32_t LeastSwing = 16;
 /// Products without this much room would wait for each load in turn, which is
@@ -67,7 +70,10 @@ private:
 int32_t Scheduler::limitFor(unsigned Waves) const {
   Waves = std::max(std::min(Waves, MF.Info.MaxWaves), 1U);
   const int32_t Budget = std::min(Machine.vgprBudget(Waves), budget());
-  return Budget - Slack - (Pressure.HasProducts ? Budget / TupleWaste : 0);
+  if (!Pressure.HasProducts)
+    return Budget - Slack;
+  return Budget - Slack - Budget / TupleWaste +
+         (Budget < int32_t(MF.Info.MaxVgprs) ? Squeezed : 0);
 }
 
 /// Outside loops, a full register file risks more than it gains.

@@ -128,7 +128,8 @@ bool Sinker::defersWait(Ref Value, uint32_t Home) {
     return false;
   uint32_t Kept = Own.Kept;
   for (Ref Arg : G.args(Value))
-    if (Waits[Arg] == Wait::None && G[Arg].InBlock && Uses[Arg].Last < Home)
+    if (Waits[Value] == Wait::Earlier && Waits[Arg] == Wait::None &&
+        G[Arg].InBlock && Uses[Arg].Last < Home)
       Kept += G[Arg].Size;
   const uint32_t Deferred = Next.Deferred + Own.Loaded - Next.Loaded + Kept;
   if (Deferred - Places[Home].Deferred > MostDeferred)
