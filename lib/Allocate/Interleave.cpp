@@ -20,7 +20,7 @@ constexpr uint32_t ShortWindow = 56, WindowAmongProducts = 256;
 constexpr uint32_t Far = 96, Near = 32;
 /// Arithmetic is better kept for the passes of products than spent on a load's
 /// whole latency, of which other waves cover the most.
-constexpr uint32_t LoadDiscount = 3;
+constexpr uint32_t LoadDiscount = 4;
 
 class Interleaver {
 public:

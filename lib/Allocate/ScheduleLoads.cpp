@@ -27,7 +27,7 @@ constexpr uint32_t ManyLoads = 16;
 constexpr size_t LongestSlice = 48;
 /// Beside a matrix unit, loads from LDS start so many latencies ahead, which
 /// lets the barrier after them come before the last products.
-constexpr uint32_t LeadOverPasses = 3;
+constexpr uint32_t LeadOverPasses = 4;
 /// Without products, prefetches leave these registers to the loads from LDS.
 constexpr int32_t LdsShare = 8;
 /// The registers that a clause of prefetches loads, where they start together.
