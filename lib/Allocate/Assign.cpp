@@ -278,12 +278,16 @@ SmallVector<uint32_t> assignWithRetries(const Groups &All,
   SmallVector<uint32_t> Failed = First;
   for (unsigned Try = 0; !Failed.empty() && Try != MostRetries; ++Try) {
     const DenseSet<uint32_t> Homeless(llvm::from_range, Failed);
+    bool Moves = false;
     for (Turn &Each : Turns) {
       Assigned[Each.Leader] = Unassigned;
-      if (Each.Rank > Turn::FirstFree && Homeless.contains(Each.Leader))
-        Each.Rank =
-            std::max<int>(Turn::FirstFree, Each.Rank - Turn::ShortLived);
+      if (Each.Rank <= Turn::FirstFree || !Homeless.contains(Each.Leader))
+        continue;
+      Each.Rank = std::max<int>(Turn::FirstFree, Each.Rank - Turn::ShortLived);
+      Moves = true;
     }
+    if (!Moves)
+      break;
     sortTurns(Turns, All.Live);
     Failed = BankAssigner<Set>(All, Rules, Assigned).run(Turns);
   }

@@ -179,6 +179,7 @@ void shareCounters(BasicBlock &Header) {
     if (const std::optional<Induction> Loop = findInduction(&Phi);
         Loop && !Loop->feedsItself())
       ByStride[{Loop->Step, Loop->element(), Loop->Latch}].push_back(*Loop);
+  const BasicBlock::iterator Body = Header.getFirstInsertionPt();
   for (auto &[Key, Counters] : ByStride) {
     if (Counters.size() < ManyCounters)
       continue;
@@ -186,8 +187,8 @@ void shareCounters(BasicBlock &Header) {
     IrBuilder B(First.Next);
     Value *Zero = Constant::getNullValue(First.Step->getType());
     Value *Progress = First.carry(B, Zero, First.Step).first;
+    B.SetInsertPoint(Body);
     for (const Induction &Each : Counters) {
-      B.SetInsertPoint(Header.getFirstInsertionPt());
       replaceAndErase(*Each.Counter,
                       Each.element()
                           ? B.CreateGEP(Each.element(), Each.Start, Progress)
