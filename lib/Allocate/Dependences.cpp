@@ -433,6 +433,14 @@ void DependenceFinder::addMemory(const Inst &I, const InstrInfo &Info) {
     }
     listFor(Effects, Kind).Bundles.assign(1, Current);
     B.HasEffect = B.Stays = true;
+    const auto IsBarrierAt = [&](uint32_t At) {
+      return At < Code->Insts.size() &&
+             MF.Machine.info(Code->Insts[At]->Op).is(trait::IsBarrier);
+    };
+    // Work between the halves of a split barrier is meant to stay there.
+    B.Synchronises =
+        I.Op == Opcode::FENCE || Info.is(trait::IsBarrier) ||
+        (IsWait && (IsBarrierAt(B.First - 1) || IsBarrierAt(B.End)));
   } else if (Info.is(trait::Loads)) {
     const AccessKind Kind{I.Memory, false, isVectorMemory(Info)};
     if (Kind.Memory.Invariant && !Kind.Counts)

@@ -23,8 +23,9 @@ struct Bundle {
   bool IsVectorLoad : 1 = false;
   bool LoadsHalf : 1 = false; ///< It may start before the other half is there.
   bool IsProduct : 1 = false;
-  bool ReadsMemory : 1 = false; ///< That can change.
-  bool HasEffect : 1 = false;   ///< On memory, or beyond the program.
+  bool ReadsMemory : 1 = false;  ///< That can change.
+  bool HasEffect : 1 = false;    ///< On memory, or beyond the program.
+  bool Synchronises : 1 = false; ///< A fence, a barrier or its wait.
   /// Keeps its order among its kind: it has an effect, or names a register
   /// that is fixed.
   bool Stays : 1 = false;

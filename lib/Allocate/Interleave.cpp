@@ -22,6 +22,16 @@ constexpr uint32_t Far = 96, Near = 32;
 /// whole latency, of which other waves cover the most.
 constexpr uint32_t LoadDiscount = 4;
 
+/// Whether most of it could hide behind the passes of products.
+bool isArithmeticScarce(const DependenceGraph &Code) {
+  uint32_t Passes = 0, Arithmetic = 0;
+  for (uint32_t Index : Code.Order) {
+    Passes += Code[Index].Passes;
+    Arithmetic += Code[Index].VectorIssue;
+  }
+  return Arithmetic < 3 * Passes;
+}
+
 class Interleaver {
 public:
   Interleaver(Timeline &Line, Demand Limit, bool KeepsClauses)
@@ -52,9 +62,7 @@ private:
   DependenceGraph &Code;
   const Demand Limit;
   const bool KeepsClauses;
-  const bool HasPasses =
-      Code.HasProducts &&
-      any_of(Code.Order, [&](uint32_t Index) { return Code[Index].Passes; });
+  const bool SavesArithmetic = Code.HasProducts && isArithmeticScarce(Code);
   std::vector<State> States;
   /// By position, those that may move up.
   BitVector Ready, ReadyProducts, ReadyBarriers;
@@ -73,7 +81,7 @@ void Interleaver::release(uint32_t At) {
   Ready.set(At);
   if (B.Passes)
     ReadyProducts.set(At);
-  if (Code.HasProducts && B.HasEffect && Code.readsOf(Code.Order[At]).empty())
+  if (Code.HasProducts && B.Synchronises)
     ReadyBarriers.set(At);
 }
 
@@ -90,7 +98,7 @@ void Interleaver::issue(uint32_t Index) {
   if (Code.HasProducts)
     ReadyBarriers.reset(At);
   const uint32_t Latency =
-      B.Latency / (B.IsLoad && HasPasses ? LoadDiscount : 1);
+      B.Latency / (B.IsLoad && SavesArithmetic ? LoadDiscount : 1);
   for (Dependence Succ : Code.succsOf(Index)) {
     const uint32_t Position = Line.Positions[Succ.Other];
     State &Later = States[Position];
