@@ -14,8 +14,6 @@ namespace {
 constexpr size_t ShortFunction = 6000;
 /// Room for reloads, and for the gaps that tuples leave.
 constexpr unsigned MarginStep = 4;
-/// Gaps between tuples seldom take more registers than this.
-constexpr unsigned MostOverStep = 16;
 /// After this many rounds, spilling aims at an end and no longer at good code.
 /// The long tuples of products need a wider margin, which takes more rounds.
 unsigned patientRounds(const Liveness &Live) {
@@ -35,7 +33,7 @@ private:
            (Rules.File == Bank::Vector ? Result.LaneHolders.size() : 0);
   }
   void reserveSaveLanes();
-  void fitAnotherWave(const Groups &All);
+  void fitAnotherWave(const Groups &All, unsigned Needed);
   Expected<bool> assign(const Groups &All, Spiller &Spills, unsigned Round);
 
   MachineFunction &MF;
@@ -121,8 +119,8 @@ bool livesAcrossCall(const Groups &All, uint32_t Leader) {
   return false;
 }
 
-/// If a few registers less would admit one more wave, tries to do without them.
-void Allocator::fitAnotherWave(const Groups &All) {
+/// If only the gaps between tuples keep out one more wave, tries to close them.
+void Allocator::fitAnotherWave(const Groups &All, unsigned Needed) {
   unsigned Used = 0;
   for (auto [First, Reg] : zip(Result.Assigned, MF.Registers)) {
     if (Reg.File == Bank::Accumulator)
@@ -134,7 +132,7 @@ void Allocator::fitAnotherWave(const Groups &All) {
   if (Waves > MF.Info.MaxWaves)
     return;
   const unsigned Budget = MF.Machine.vgprBudget(Waves);
-  if (Budget >= Used || Used - Budget > MostOverStep)
+  if (Budget >= Used || Budget < Needed)
     return;
   std::vector<uint16_t> Tighter = Result.Assigned;
   for (auto [First, Reg] : zip(Tighter, MF.Registers))
@@ -154,7 +152,7 @@ Expected<bool> Allocator::assign(const Groups &All, Spiller &Spills,
     const SmallVector<uint32_t> Failed =
         assignBank(All, Rules, Result.Assigned);
     if (Failed.empty() && Rules.File == Bank::Vector && All.Live.HasProducts)
-      fitAnotherWave(All);
+      fitAnotherWave(All, Spills.peakPressure(Bank::Vector));
     if (Failed.empty())
       continue;
     // The groups that happened to come last are seldom the cheapest to spill.

@@ -19,7 +19,9 @@ constexpr uint16_t Unassigned = VirtualRegister::Anywhere;
 /// A mask that lives no longer than this goes into VCC, for shorter encodings.
 constexpr unsigned ShortLife = 12;
 constexpr unsigned LongTuple = 8;
-constexpr unsigned MostRetries = 16;
+/// How many other orders to try in all, and how many in a row that are no
+/// better.
+constexpr unsigned MostRetries = 16, Patience = 4;
 
 /// A group's place in the order: by its rank, then by its first point.
 struct Turn {
@@ -276,7 +278,9 @@ SmallVector<uint32_t> assignWithRetries(const Groups &All,
   if (First.empty() || !All.Live.HasProducts)
     return First;
   SmallVector<uint32_t> Failed = First;
-  for (unsigned Try = 0; !Failed.empty() && Try != MostRetries; ++Try) {
+  size_t Fewest = Failed.size();
+  for (unsigned Try = 0, Left = Patience; Fewest && Left && Try != MostRetries;
+       ++Try) {
     const DenseSet<uint32_t> Homeless(llvm::from_range, Failed);
     bool Moves = false;
     for (Turn &Each : Turns) {
@@ -290,6 +294,8 @@ SmallVector<uint32_t> assignWithRetries(const Groups &All,
       break;
     sortTurns(Turns, All.Live);
     Failed = BankAssigner<Set>(All, Rules, Assigned).run(Turns);
+    Left = Failed.size() < Fewest ? Patience : Left - 1;
+    Fewest = std::min(Fewest, Failed.size());
   }
   return Failed.empty() ? Failed : First;
 }

@@ -212,6 +212,13 @@ std::vector<int32_t> Spiller::pressureSteps(Bank File) const {
   return Steps;
 }
 
+unsigned Spiller::peakPressure(Bank File) const {
+  int32_t Pressure = 0, Peak = 0;
+  for (int32_t Step : pressureSteps(File))
+    Peak = std::max(Peak, Pressure += Step);
+  return Peak;
+}
+
 Spiller::Tuple Spiller::tupleAt(uint32_t First, bool ToOtherFile) const {
   uint32_t Last = First;
   while (ToOtherFile ? Columns[Last].NamedWithNext : Columns[Last].ReadWithNext)

@@ -69,6 +69,7 @@ public:
                        bool Forced);
   void pickGroup(uint32_t Leader);
   bool isOutsideHotLoops(uint32_t Leader);
+  unsigned peakPressure(Bank File) const;
   bool hasPicked() const { return !Picked.empty(); }
   /// Whether a loop would pay for the pressure outside it.
   bool burdensLoop() const { return BurdensLoop; }
