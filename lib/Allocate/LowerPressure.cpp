@@ -31,8 +31,7 @@ enum class Strategy : uint8_t {
   Lazy,
   Eager,
   /// Products too wait until they are demanded, and whole expressions come
-  /// early
-  /// if they free registers. It serves where each product is scaled and added.
+  /// early if they free registers. It serves where each product is scaled.
   ByResults,
   /// What the block does not compute is reloaded, and is best used up at once.
   Spilling

@@ -3,8 +3,8 @@
 // Most code keeps its order until an instruction would wait for a load, and
 // then first starts the later loads that can start. A load from memory also
 // passes long arithmetic, if that takes few registers. Among matrix products,
-// few other waves hide a wait: there a load starts a whole latency ahead, and a
-// prefetch from memory as soon as it can.
+// few other waves hide a wait: there a load starts a latency or more ahead, and
+// a prefetch from memory as soon as it can.
 
 #include "Allocate/Schedule.h"
 
@@ -220,12 +220,8 @@ void LoadScheduler::run(bool InClauses) {
                                        return Code[Index].IsLoad &&
                                               !Code[Index].IsVectorLoad;
                                      }) >= ManyLoads);
-  Queue Near{false,
-             false,
-             0,
-             PrefetchWindow,
-             Limit.Vectors,
-             Code.HasProducts && !InClauses ? LeadOverPasses : 1};
+  const uint32_t Lead = Code.HasProducts && !InClauses ? LeadOverPasses : 1;
+  Queue Near{false, false, 0, PrefetchWindow, Limit.Vectors, Lead};
   Queue Far{true, InClauses, 0, PrefetchWindow,
             Limit.Vectors - (Code.HasProducts ? 0 : LdsShare)};
   if (IsDense)
